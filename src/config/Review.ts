@@ -50,7 +50,8 @@ const ofOutcome = (outcome: Resolver.Outcome, { declaration, scrub }: Subject, r
   for (const { problem, origin } of everyTier ? answers : answers.slice(0, 1)) {
     if (problem === undefined) continue
     const reason = field.holdsSecret || origin.source === "default" ? scrub(problem.reason) : problem.reason
-    const wayOut = origin.source === "default" ? `Set ${name} yourself.` : "Correct it there, or remove it."
+    const { wayOut = origin.source === "default" ? `Set ${name} yourself.` : "Correct it there, or remove it." } =
+      problem
     const detail = `${Prose.sentence(`${Path.format(problem.path)} ${reason}`)} It comes from ${origin.description}. ${wayOut}`
     review[problem.late ? "late" : "early"].push(
       Diagnostic.error(`Invalid ${name}`, detail, lineOf(declaration, path, origin))

@@ -7,6 +7,7 @@ import * as Equality from "../value/Equality.ts"
 import type { Path } from "../value/Path.ts"
 import * as Value from "../value/Value.ts"
 import { type Files, undecodable } from "./Files.ts"
+import * as Programs from "./Programs.ts"
 import * as Raw from "./Raw.ts"
 import * as Tier from "./Tier.ts"
 
@@ -78,7 +79,7 @@ export const lookup = (tier: Tier.Tier, place: Place, files: Files): Tier.Answer
     tier.lookup(path, field),
     old && renamed(old, formerly as string),
     named && fromFile(named, file as string, place, files)
-  ].flatMap((answer) => (answer ? [checked(answer, place)] : []))
+  ].flatMap((answer) => (answer ? [Programs.checked(checked(answer, place), place, files)] : []))
   const first = answers.find(({ problem }) => problem) ?? answers.find((one) => !Value.isKnown(Tier.read(one)))
   if (first !== undefined || answers[0] === undefined) return first
   const value = Tier.read(answers[0])

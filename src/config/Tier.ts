@@ -28,7 +28,7 @@ export interface Answer {
   readonly origin: Origin
   readonly held: Redacted.Redacted<Value.Value>
   /** Why the value cannot be used. `late` marks what only Configure reports, because `validate` needs no credentials. */
-  readonly problem?: Problem & { readonly late?: boolean }
+  readonly problem?: Problem & { readonly late?: boolean; readonly wayOut?: string }
   /** The unknown settings that this one's value depends on. */
   readonly waitsFor?: ReadonlyArray<string>
 }

@@ -81,7 +81,7 @@ export interface Definition<O extends Options = Options> extends Gated {
 
 const reserved = ["count", "for_each", "provider", "depends_on", "lifecycle", "connection", "provisioner"]
 
-const settingOptions = ["env", "file", "formerly", "target", "separator"] as const
+const settingOptions = ["env", "file", "formerly", "program", "target", "separator"] as const
 
 const waiver = Attribute.optional(Schema.Array(Schema.String), {
   description: "Rules to waive here, by rule id or attribute path. Use it when the service accepts what a rule refuses."

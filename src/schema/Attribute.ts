@@ -26,6 +26,8 @@ export interface Options<A, Value = Comparable<A>> {
   readonly file?: string
   /** Settings: another, deprecated setting, which is this one's old name. */
   readonly formerly?: string
+  /** Settings: whether it chooses a program to run, which no file in the checkout may. Unless given, its name tells. */
+  readonly program?: boolean
   /** Settings: says which server or tenant objects live on. A function gives its normal form. */
   readonly target?: boolean | ((value: string) => string)
 

@@ -58,6 +58,7 @@ export interface Options {
   readonly separator?: string
   readonly file?: string
   readonly formerly?: string
+  readonly program?: boolean
   readonly target?: boolean | ((value: string) => string)
   readonly replace?: boolean | ((prior: never, planned: never) => boolean)
   readonly volatile?: boolean

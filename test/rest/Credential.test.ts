@@ -168,7 +168,9 @@ describe("a command", () => {
     const dataSources = [Rest.dataSource("me", {}, { client, path: "/me" })]
     await using harness = await Harness.open(Provider.make("lab", { config, dataSources }), given)
     const { diagnostics } = await harness.plan({ ...given, resources: { "data.lab_me.it": {} } })
-    expect(diagnostics).toMatchObject(runs ? [] : [{ detail: expect.stringMatching(/was not run.*checkout/) }])
+    expect(diagnostics).toMatchObject(
+      runs ? [] : [{ detail: expect.stringMatching(/no file in the checkout may choose/) }]
+    )
     expect(sent()).toEqual(runs ? ["Bearer from-command"] : [])
   })
 })

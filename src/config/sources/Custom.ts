@@ -36,9 +36,14 @@ export const make = <const Needs extends string = never>({ name, needs = [], loa
   kind: "custom",
   names: [name],
   needs,
-  load: ({ root, setting, report }) => {
-    const origin: Tier.Origin = { source: "custom", label: name, description: name }
+  load: ({ root, files, setting, report }) => {
     const given = needs.map((need) => setting(need))
+    // A file that the checkout points at is the checkout's too, whoever reads it.
+    const fromCheckout = given.some((outcome) => {
+      const path = Resolver.value(outcome)
+      return Resolver.givenBy(outcome)?.fromCheckout && typeof path === "string" && "text" in files.read(path)
+    })
+    const origin: Tier.Origin = { source: "custom", label: name, description: name, fromCheckout }
     const unknown = given.filter((outcome) => !Value.isKnown(Resolver.value(outcome)))
     if (unknown.length > 0) return Effect.succeed([Tier.waiting(origin, unknown.flatMap(Resolver.waitsFor))])
     const settings = given.map((outcome) => [outcome.name, Plain.ofField(outcome.field, Resolver.value(outcome))])
