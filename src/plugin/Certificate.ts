@@ -1,17 +1,15 @@
 /**
- * Makes the certificate for mutual TLS with the CLI, which passes its own in the environment and reads ours from the
- * handshake. It is written with an ASN.1 library, which takes a fraction of the time of an X.509 library built on it.
- * Keys and the signature are Node's own.
+ * Makes the certificate for mutual TLS with the CLI or a child. The launcher passes its own in the environment and reads
+ * the other's from the handshake. It is written with an ASN.1 library, which takes a fraction of the time of an X.509
+ * library built on it. Keys and the signature are Node's own.
  */
-import { generateKeyPairSync, type KeyObject, randomBytes, sign, X509Certificate } from "node:crypto"
+import { generateKeyPairSync, randomBytes, sign, X509Certificate } from "node:crypto"
 import * as Asn from "asn1js"
 
-/** Both ends of a mutual TLS connection. */
-export interface Mutual {
-  readonly key: KeyObject
+export interface Identity {
+  /** As PEM. */
+  readonly key: string
   readonly certificate: X509Certificate
-  /** The only authority that is trusted for clients, as PEM: the CLI's own self-signed certificate. */
-  readonly client: string
 }
 
 const ecdsaWithSha256 = "1.2.840.10045.4.3.2"
@@ -29,7 +27,7 @@ const time = (days: number): Asn.GeneralizedTime =>
   new Asn.GeneralizedTime({ valueDate: new Date(new Date().setMilliseconds(0) + days * day) })
 
 /** A self-signed P-256 certificate whose key never leaves this process. Its fields are those of RFC 5280, 4.1. */
-export const make = (client: string): Mutual => {
+export const make = (): Identity => {
   const { publicKey, privateKey } = generateKeyPairSync("ec", { namedCurve: "P-256" })
   const algorithm = sequence(oid(ecdsaWithSha256))
   const name = sequence(new Asn.Set({ value: [sequence(oid(commonName), new Asn.Utf8String({ value: host }))] }))
@@ -48,5 +46,5 @@ export const make = (client: string): Mutual => {
   )
   const signature = new Asn.BitString({ valueHex: sign("sha256", new Uint8Array(toBeSigned.toBER()), privateKey) })
   const signed = new Uint8Array(sequence(toBeSigned, algorithm, signature).toBER())
-  return { key: privateKey, certificate: new X509Certificate(signed), client }
+  return { key: String(privateKey.export({ type: "pkcs8", format: "pem" })), certificate: new X509Certificate(signed) }
 }

@@ -1,9 +1,8 @@
-/** Launches a released provider as the CLI would, and is its gRPC client. The socket has no TLS, and its folder is private. */
+/** Launches a released provider as the CLI would, and is its gRPC client. */
 import { type ChildProcessByStdio, spawn } from "node:child_process"
 import { once } from "node:events"
 import { rmSync } from "node:fs"
 import * as Http2 from "node:http2"
-import { connect } from "node:net"
 import { unescape as unescaped } from "node:querystring"
 import { createInterface } from "node:readline"
 import { PassThrough, type Readable } from "node:stream"
@@ -11,6 +10,7 @@ import { bytes, message, type Optional } from "../protocol/Protobuf.ts"
 import type { Protocol } from "../protocol/Protocol.ts"
 import { codes, Status } from "../protocol/Status.ts"
 import { type Child, Crash } from "../wrap/Child.ts"
+import { dial } from "./Dial.ts"
 import * as Frames from "./Frames.ts"
 import * as Handshake from "./Handshake.ts"
 import * as Listener from "./Listener.ts"
@@ -49,29 +49,30 @@ const watch = (pid: number, folder: string): (() => void) => {
   return () => watchdog.on("error", () => {}).kill("SIGKILL")
 }
 
-const connection = (line: string, offered: ReadonlyArray<Protocol>): readonly [Protocol, Http2.ClientHttp2Session] => {
-  const [core, version, network, address = "", transport] = line.split("|")
-  const protocol = offered.find((one) => String(one.version) === version)
-  if (core !== "1" || transport !== "grpc" || protocol === undefined)
-    throw new Error(`it printed this in place of a handshake: ${line}`)
-  const { hostname: host, port } = new URL(`tcp://${network === "tcp" ? address : "unused"}`)
-  const session = Http2.connect("http://localhost", {
-    createConnection: () =>
-      network === "tcp" ? connect({ host, port: Number(port), noDelay: true }) : connect(address),
-    maxSessionMemory: Frames.sessionMegabytes,
-    settings: { initialWindowSize: Frames.windowBytes }
-  })
-  session.on("error", () => {}).once("connect", () => session.setLocalWindowSize(Frames.windowBytes))
-  return [protocol, session]
+interface Running {
+  readonly session: Http2.ClientHttp2Session
+  readonly protocol: Protocol
+  readonly ended: Promise<Crash>
+  /** Takes a line that it printed. */
+  hear(line: string): void
 }
 
-const stdioData = message<Optional<{ data: Uint8Array }>>({ data: [2, bytes] })
-
-export const launch = ({ executable, args = [], protocols, env, log }: Options): Launched => {
+/**
+ * A Unix socket is in a private folder, and needs no TLS. A port is open to every program on the machine, so a child that
+ * listens on one, as go-plugin does on Windows, must take only our certificate.
+ */
+const start = async (options: Options, onPort: boolean, killed: AbortSignal): Promise<Running> => {
+  const { executable, args = [], protocols, env, log } = options
+  const own = onPort ? (await import("./Certificate.ts")).make() : undefined
   const folder = Listener.privateFolder(env)
   const { PLUGIN_CLIENT_CERT: _, PLUGIN_UNIX_SOCKET_GROUP: __, ...inherited } = env
   const child: ChildProcessByStdio<null, Readable, Readable> = spawn(executable, args, {
-    env: { ...inherited, ...Handshake.offer(protocols), PLUGIN_UNIX_SOCKET_DIR: folder },
+    env: {
+      ...inherited,
+      ...Handshake.offer(protocols),
+      PLUGIN_UNIX_SOCKET_DIR: folder,
+      ...(own && { PLUGIN_CLIENT_CERT: own.certificate.toString() })
+    },
     stdio: ["ignore", "pipe", "pipe"]
   })
   const unwatch = child.pid === undefined ? () => {} : watch(child.pid, folder)
@@ -96,19 +97,35 @@ export const launch = ({ executable, args = [], protocols, env, log }: Options):
         `The released provider inside this one ${how}. A request that it had sent may have been carried out.${said}`
       )
     })
-  const crashed = (): Promise<never> => ended.then((crash) => Promise.reject(crash))
+  const kill = (): void => void child.kill("SIGKILL")
+  killed.addEventListener("abort", kill)
 
-  const connected = Promise.race([once(createInterface({ input: child.stdout }), "line"), crashed()]).then(([line]) => {
-    try {
-      return connection(String(line), protocols)
-    } catch (error) {
-      child.kill("SIGKILL")
-      throw new Crash(`The released provider inside this one could not be started: ${(error as Error).message}`)
-    }
-  })
+  const crashed = ended.then((crash) => Promise.reject(crash))
+  const [line] = await Promise.race([once(createInterface({ input: child.stdout }), "line"), crashed])
+  let refusal: Crash | undefined
+  try {
+    const announced = Handshake.parse(line, protocols)
+    if (announced === undefined) throw new Error(`it printed this in place of a handshake: ${line}`)
+    if (onPort || announced.network !== "tcp")
+      return { session: dial(announced, own), protocol: announced.protocol, ended, hear }
+  } catch (error) {
+    refusal = new Crash(`The released provider inside this one could not be started: ${(error as Error).message}`)
+  }
+  kill()
+  await ended
+  if (refusal) throw refusal
+  return start(options, true, killed)
+}
+
+const stdioData = message<Optional<{ data: Uint8Array }>>({ data: [2, bytes] })
+
+export const launch = (options: Options): Launched => {
+  const killer = new AbortController()
+  const running = start(options, process.platform === "win32", killer.signal)
+  const killSoon = (): NodeJS.Timeout => setTimeout(() => killer.abort(), shutdownMillis)
   const request: Launched["request"] = async (headers) => {
-    const [, session] = await connected
-    if (session.closed || session.destroyed) return crashed()
+    const { session, ended } = await running
+    if (session.closed || session.destroyed) throw await ended
     return session.request({ "content-type": Frames.contentType, te: "trailers", ...headers, ":method": "POST" })
   }
   const exchange = async (
@@ -137,8 +154,8 @@ export const launch = ({ executable, args = [], protocols, env, log }: Options):
         else if (cancelled?.aborted) reject(new Status(codes.cancelled, "The call was cancelled."))
         else {
           // A child whose connection has broken is of no more use, even if it lives.
-          setTimeout(() => child.kill("SIGKILL"), shutdownMillis).unref()
-          crashed().catch(reject)
+          killSoon().unref()
+          running.then(({ ended }) => ended).then(reject)
         }
       })
       Frames.read(stream, take, reject)
@@ -157,7 +174,7 @@ export const launch = ({ executable, args = [], protocols, env, log }: Options):
 
   // Once it serves, go-plugin sends what the provider prints through this call, and blocks it if nobody listens.
   const printed = new PassThrough()
-  createInterface({ input: printed }).on("line", hear)
+  createInterface({ input: printed }).on("line", async (line) => (await running).hear(line))
   exchange(
     "/plugin.GRPCStdio/StreamStdio",
     new Uint8Array(),
@@ -169,15 +186,13 @@ export const launch = ({ executable, args = [], protocols, env, log }: Options):
     call,
     stream: exchange,
     request,
-    protocol: async () => (await connected)[0],
+    protocol: async () => (await running).protocol,
     close: async () => {
-      const late = setTimeout(() => child.kill("SIGKILL"), shutdownMillis)
+      const late = killSoon()
       await call(Handshake.shutdownPath, new Uint8Array()).catch(() => {})
-      await connected.then(
-        ([, session]) => session.destroy(),
-        () => {}
-      )
-      await ended
+      const started = await running.catch(() => undefined)
+      started?.session.destroy()
+      await started?.ended
       clearTimeout(late)
     }
   }

@@ -7,7 +7,7 @@ import { channel } from "node:diagnostics_channel"
 import * as Http2 from "node:http2"
 import type { Socket } from "node:net"
 import { codes, Status } from "../protocol/Status.ts"
-import type { Mutual } from "./Certificate.ts"
+import type { Identity } from "./Certificate.ts"
 import { callChannel } from "./Channel.ts"
 import * as Frames from "./Frames.ts"
 
@@ -106,10 +106,16 @@ const pipe = (stream: Stream, onward: Http2.ClientHttp2Stream): void => {
   stream.pipe(onward).pipe(stream, { end: false })
 }
 
+/** Both ends of a mutual TLS connection. */
+export interface Mutual extends Identity {
+  /** The only authority that is trusted for clients, as PEM: the CLI's own self-signed certificate. */
+  readonly client: string
+}
+
 const listen = (tls: Mutual | undefined): Http2.Http2Server | Http2.Http2SecureServer => {
   const options = { maxSessionMemory: Frames.sessionMegabytes, settings: { initialWindowSize: Frames.windowBytes } }
   if (tls === undefined) return Http2.createServer(options)
-  const own = { key: tls.key.export({ type: "pkcs8", format: "pem" }), cert: tls.certificate.toString() }
+  const own = { key: tls.key, cert: tls.certificate.toString() }
   return Http2.createSecureServer({ ...options, ...own, ca: tls.client, requestCert: true, rejectUnauthorized: true })
 }
 

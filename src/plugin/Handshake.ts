@@ -51,3 +51,18 @@ export const line = (protocol: Protocol, at: Address, certificate: X509Certifica
   const encoded = certificate?.raw.toString("base64").replaceAll("=", "") ?? ""
   return `1|${protocol.version}|${at.network}|${at.address}|grpc|${encoded}\n`
 }
+
+/** What a child's first line says. */
+export interface Announcement {
+  readonly protocol: Protocol
+  readonly network: string
+  readonly address: string
+  /** As base64 of DER, and empty if it speaks plaintext. */
+  readonly certificate: string
+}
+
+export const parse = (line: string, offered: ReadonlyArray<Protocol>): Announcement | undefined => {
+  const [core, version, network = "", address = "", transport, certificate = ""] = line.split("|")
+  const protocol = offered.find((one) => String(one.version) === version)
+  return core === "1" && transport === "grpc" && protocol ? { protocol, network, address, certificate } : undefined
+}

@@ -3,8 +3,7 @@
  * told to or orphaned. The CLI waits for the handshake at every launch, so Effect, gRPC and the provider load after it.
  */
 import type { Protocol } from "../protocol/Protocol.ts"
-import type * as Certificate from "./Certificate.ts"
-import type { Grpc, Method } from "./Grpc.ts"
+import type { Grpc, Method, Mutual } from "./Grpc.ts"
 import * as Handshake from "./Handshake.ts"
 import * as Listener from "./Listener.ts"
 import * as Output from "./Output.ts"
@@ -32,7 +31,7 @@ const onOrphaned = (parent: number, action: () => void): void => {
 export interface Launch {
   readonly protocol: Protocol
   readonly output: Output.Output
-  readonly tls: Certificate.Mutual | undefined
+  readonly tls: Mutual | undefined
   /** The methods that end the process, by their paths. */
   readonly control: ReadonlyMap<string, Method>
 }
@@ -62,8 +61,10 @@ const start = async (output: Output.Output, open: Open, only: number | undefined
   process.on("SIGTERM", end).on("SIGHUP", end)
   onOrphaned(parent, end)
 
-  const tls: Certificate.Mutual | undefined =
-    clientCertificate === undefined ? undefined : (await import("./Certificate.ts")).make(clientCertificate)
+  const tls: Mutual | undefined =
+    clientCertificate === undefined
+      ? undefined
+      : { ...(await import("./Certificate.ts")).make(), client: clientCertificate }
   const listener = await Listener.open()
   // This fails if the CLI died before `parent` was read, which the watch on it cannot notice.
   await output.announce(Handshake.line(protocol, listener, tls?.certificate))

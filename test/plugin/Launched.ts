@@ -32,8 +32,8 @@ export const buildEcho = async (): Promise<string> => {
 }
 
 export const identity = () => {
-  const { key, certificate } = Certificate.make("")
-  return { key: Buffer.from(key.export({ type: "pkcs8", format: "pem" })), pem: Buffer.from(certificate.toString()) }
+  const { key, certificate } = Certificate.make()
+  return { key: Buffer.from(key), pem: Buffer.from(certificate.toString()) }
 }
 
 export const launch = async (
