@@ -1,4 +1,5 @@
 /** Says so when the CLI lacks what a test uses, since its own error would be about a block that the test never wrote. */
+import * as Command from "./Command.ts"
 import * as Config from "./Config.ts"
 import type { Workspace } from "./Workspace.ts"
 
@@ -28,7 +29,11 @@ const versions = new Map<string, string>()
 /** Throws for the first of these that `cli` lacks. One whose version cannot be read is taken to have all. */
 export const demand = async (workspace: Workspace, cli: string, features: ReadonlyArray<Feature>): Promise<void> => {
   if (features.length === 0) return
-  if (!versions.has(cli)) versions.set(cli, (await workspace.run(["version"])).output)
+  if (!versions.has(cli)) {
+    const result = await workspace.run(["version"])
+    Command.diagnostics(result)
+    versions.set(cli, result.output)
+  }
   const [release, name, minor] = /^(Terraform|OpenTofu) v1\.(\d+)\S*/m.exec(versions.get(cli) ?? "") ?? []
   if (name !== "Terraform" && name !== "OpenTofu") return
   const lacking = features.find((feature) => Number(minor) < since[feature][name])

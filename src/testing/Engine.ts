@@ -35,8 +35,6 @@ export interface Run extends Setup {
   readonly refresh: boolean
   /** The addresses given to `-replace`. */
   readonly replace: ReadonlyArray<string>
-  /** Whether a plan with these changes needs its `planned` and `prior`, which cost a CLI one more command. By default it does. */
-  readonly needsValues?: ((changes: Proposed["changes"]) => boolean) | undefined
 }
 
 export interface Proposed {

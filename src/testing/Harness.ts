@@ -15,16 +15,7 @@ import * as Task from "../task/Task.ts"
 import * as Json from "../value/json/Json.ts"
 import * as Calls from "./Calls.ts"
 import * as Config from "./Config.ts"
-import {
-  type Action,
-  type Diagnostic,
-  type Engine,
-  failed,
-  type Proposed,
-  type Run,
-  type Saved,
-  type Setup
-} from "./Engine.ts"
+import { type Action, type Diagnostic, type Engine, failed, type Proposed, type Saved, type Setup } from "./Engine.ts"
 import * as InProcess from "./InProcess.ts"
 import * as Mistakes from "./Mistakes.ts"
 import * as Shown from "./Shown.ts"
@@ -54,8 +45,6 @@ export interface PlanOptions {
   readonly refresh?: boolean | undefined
   /** The addresses to give to `-replace`. */
   readonly replace?: ReadonlyArray<string> | undefined
-  /** @internal */
-  readonly needsValues?: Run["needsValues"]
 }
 
 /** What differs between a saved plan and its apply. */
@@ -169,8 +158,8 @@ export const open = async (provider: Provider, options: Options = {}): Promise<H
     return { provider: release, config: executable ? { ...config, executable } : config, env, launch: start }
   }
 
-  const plan: Harness["plan"] = async (config, { destroy = false, refresh = true, replace = [], needsValues } = {}) => {
-    const run = { ...setUp(config), destroy, refresh, replace, needsValues }
+  const plan: Harness["plan"] = async (config, { destroy = false, refresh = true, replace = [] } = {}) => {
+    const run = { ...setUp(config), destroy, refresh, replace }
     const release = run.provider
     Mistakes.refuse(run, options.cli)
     const proposed = await engine.plan(run)

@@ -96,10 +96,6 @@ const unexpected = (provider: Provider, expected: Expectation["changes"], result
   return drift(provider, { ...result, changes: Object.fromEntries(changes) })
 }
 
-/** Whether `check` looks at the values of the step's plan, or words its changes with them. */
-const readsValues = ({ after, expect = {} }: Step, changes: Harness.Result["changes"]): boolean =>
-  after !== undefined || expect.planned !== undefined || Expect.changes(expect.changes ?? changes, changes).length > 0
-
 const check = async (
   provider: Provider,
   harness: Harness.Harness,
@@ -124,7 +120,7 @@ const check = async (
   ])
   await finish(step.after?.(result, harness))
   if (step.planOnly || step.destroy || !result.ok) return
-  const next = await harness.plan(Config.applied(step), { needsValues: (changes) => Object.keys(changes).length > 0 })
+  const next = await harness.plan(Config.applied(step))
   Expect.insist(`${label}: the plan after it failed`, Expect.diagnostics("error", [], next.diagnostics))
   Expect.insist(`${label}: in the plan after it`, misspelt(next))
   Expect.insist(`${label}: the plan after it is not empty`, drift(release, next))
@@ -132,7 +128,7 @@ const check = async (
 
 /**
  * Tries the settings of each applied step, the latest first, since a step may spoil them on purpose. Gives what is left
- * after all of them, and why.
+ * after all of them and why, and any failure of the CLI itself.
  */
 const destroy = async (
   provider: Provider,
@@ -146,20 +142,24 @@ const destroy = async (
         const secret = Config.rootOf(applied.at(-1)?.release ?? provider, address).shape.fields.get("id")?.holdsSecret
         return `${address}${attributes.id && !secret ? ` (id ${attributes.id})` : ""} is left behind`
       })
-  const reasons = new Set<string>()
+  const [reasons, broken] = [new Set<string>(), new Set<string>()]
   for (const step of applied.toReversed()) {
     if (left().length === 0) break
     const config = Config.applied(step)
     const needed = References.openedFirst(config).map((address) => [address, config.resources?.[address]])
-    const errors = await harness
-      .apply({ ...config, resources: Object.fromEntries(needed), import: {}, moved: {} }, { needsValues: () => false })
-      .then(
-        ({ diagnostics }) => diagnostics.filter(({ severity }) => severity === "error").map(Expect.format),
-        (error) => [String(error)]
-      )
-    for (const error of errors) reasons.add(error)
+    try {
+      const { diagnostics } = await harness.apply({
+        ...config,
+        resources: Object.fromEntries(needed),
+        import: {},
+        moved: {}
+      })
+      for (const one of diagnostics) if (one.severity === "error") reasons.add(Expect.format(one))
+    } catch (error) {
+      broken.add(String(error))
+    }
   }
-  return left().length === 0 ? [] : [...left(), ...reasons]
+  return [...(left().length === 0 ? [] : [...left(), ...reasons]), ...broken]
 }
 
 /**
@@ -176,7 +176,7 @@ export const run = async (
   const play = async (): Promise<void> => {
     for (const [index, step] of steps.entries()) {
       await finish(step.before?.(harness))
-      const plan = await harness.plan(step, { ...step, needsValues: (changes) => readsValues(step, changes) })
+      const plan = await harness.plan(step, step)
       if (plan.ok && !step.planOnly) {
         if (step.applyEnv) applied.push({ ...step, env: { ...step.env, ...step.applyEnv } })
         applied.push(step)

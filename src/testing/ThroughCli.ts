@@ -62,6 +62,15 @@ const savedIn = (json: string): ReadonlyMap<string, Saved> => {
   return saved
 }
 
+/** Terraform can save a plan that it cannot print, and still exit with 0. An operator would approve that one unseen. */
+const show = async (workspace: Workspace, run: Run, file: string): Promise<string> => {
+  const { code, output } = await Command.run(workspace, run, ["show", "-json", file])
+  const json = output.match(/^\{"format_version".*$/m)?.[0]
+  if (code !== 0 || json === undefined)
+    throw new Error(`The CLI made a plan, but cannot show it. It ended with code ${code}:\n${output}`)
+  return json
+}
+
 export const open = async (cli: string): Promise<Engine> => {
   const workspace = await Workspace.make({ cli, providers: {} })
   const stateFile = join(workspace.directory, "terraform.tfstate")
@@ -72,7 +81,7 @@ export const open = async (cli: string): Promise<Engine> => {
     state: () => savedIn(existsSync(stateFile) ? readFileSync(stateFile, "utf8") : "{}"),
     [Symbol.asyncDispose]: () => workspace[Symbol.asyncDispose](),
     plan: async (run: Run) => {
-      const { config, destroy, refresh, replace, needsValues = () => true } = run
+      const { config, destroy, refresh, replace } = run
       await CliFeatures.demand(workspace, cli, CliFeatures.usedBy(config))
       const file = `plan-${++plans}`
       Command.write(workspace, run, file)
@@ -84,16 +93,11 @@ export const open = async (cli: string): Promise<Engine> => {
         ...replace.map((address) => `-replace=${address}`),
         ...(destroy ? ["-destroy"] : [])
       ])
-      const changed = Object.entries(result.changes).filter(([address]) => isObject(address))
-      const changes = Object.fromEntries(changed) as Record<string, Action>
-      const shown =
-        result.code === 0 && needsValues(changes)
-          ? await Command.run(workspace, run, ["show", "-json", file])
-          : undefined
-      const json = shown?.output.match(/^\{.*$/m)?.[0] ?? "{}"
+      const changes = Object.entries(result.changes).filter(([address]) => isObject(address))
+      const json = result.code === 0 ? await show(workspace, run, file) : "{}"
       return {
         diagnostics: Command.diagnostics(result),
-        changes,
+        changes: Object.fromEntries(changes) as Record<string, Action>,
         planned: objectsIn(json, "after"),
         prior: objectsIn(json, "before"),
         apply: async (launch, env) =>

@@ -73,7 +73,7 @@ export const run = async (seeds: ReadonlyArray<number>, cli?: string, everyPlan 
     const resources = Object.fromEntries(cases.map(({ address, bodies }) => [address, bodies[round]]))
     const config = { provider: blocks[round], resources }
     const before = harness.state()
-    const result = await harness.apply(config, { needsValues: () => round === 1 })
+    const result = await harness.apply(config)
     heard(step, result)
     if (!result.ok) break
     actions = Object.values(result.changes)
@@ -94,7 +94,7 @@ export const run = async (seeds: ReadonlyArray<number>, cli?: string, everyPlan 
       else if (result.planned[address]?.id !== before[address]?.attributes.id) fail(address, "its id is not kept")
     }
     if (round === 0 && !everyPlan) continue
-    const again = await harness.plan(applied(config), { needsValues: (changes) => Object.keys(changes).length > 0 })
+    const again = await harness.plan(applied(config))
     heard(`plan after ${step}`, again)
     for (const address of Object.keys(again.changes)) {
       const [from, to] = [state[address]?.attributes, again.planned[address]].map(Oracle.print)

@@ -109,7 +109,7 @@ const play = async (seeds: ReadonlyArray<number>, { cli, resource = Handlers.res
     for (const { service, attempt } of cases) service.expect(attempt.planFault)
     const config = { resources: each(({ attempt }) => attempt.body), import: each(({ attempt }) => attempt.importId) }
     const replace = cases.flatMap(({ attempt, address }) => (attempt.replace ? [address] : []))
-    const made = await harness.plan({ ...config, env: envOf(cases, "atPlan") }, { replace, needsValues: () => false })
+    const made = await harness.plan({ ...config, env: envOf(cases, "atPlan") }, { replace })
     if (made.ok) return made
     const called = [...errorsOf(cases, made)].map(([one, errors]) => one.planFailed(errors))
     return called.every(Boolean) ? plan() : undefined
