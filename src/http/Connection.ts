@@ -25,7 +25,8 @@ export class DialError extends Error {}
 
 /** Starts TLS if the destination is https. `closing` cuts every socket, even one that no pool holds yet. */
 export const direct = (context: () => SecureContext, closing: AbortSignal): Dial => {
-  const options = { signal: closing, timeout: 2 * connectSeconds * 1000 }
+  // Left out, `rejectUnauthorized` would be taken from NODE_TLS_REJECT_UNAUTHORIZED.
+  const options = { signal: closing, timeout: 2 * connectSeconds * 1000, rejectUnauthorized: true }
   const plain = Undici.buildConnector(options)
   let secure: Undici.Connector | undefined
   return (to) =>

@@ -87,6 +87,8 @@ const start = async (output: Output.Output, open: Open, only: number | undefined
 
 /** `only` is the one version of the protocol to speak. */
 export const runWith = (open: Open, only?: number): void => {
+  // A 0 that another tool left in the shell would have every TLS client here trust any server.
+  if (process.env.NODE_TLS_REJECT_UNAUTHORIZED !== undefined) process.env.NODE_TLS_REJECT_UNAUTHORIZED = "1"
   const output = Output.capture()
   start(output, open, only).catch(async (error) => {
     const reason = Output.describe(error)

@@ -1,7 +1,7 @@
 import { createServer } from "node:https"
 import * as Effect from "effect/Effect"
 import { Host, Network } from "plansafe"
-import { expect, onTestFinished, test } from "vitest"
+import { expect, onTestFinished, test, vi } from "vitest"
 import * as Certificate from "../support/graph/Certificate.ts"
 import * as Loopback from "../support/graph/Loopback.ts"
 
@@ -20,6 +20,9 @@ test("a provider's own CA is the only one trusted, and its setting is named", as
   expect(await status((other.cert + own.cert).replaceAll("\n", "\r\n"))).toBe(200)
   expect(await status(null, { SSL_CERT_FILE: own.file })).toBe(200)
   expect(await status(other.cert, { SSL_CERT_FILE: own.file })).toMatch(/name the CA in ca\.$/)
+  vi.stubEnv("NODE_TLS_REJECT_UNAUTHORIZED", "0")
+  onTestFinished(() => void vi.unstubAllEnvs())
+  expect(await status(other.cert)).toMatch(/name the CA in ca\.$/)
   for (const text of ["", own.file, btoa(own.cert)])
     await expect(status(text)).rejects.toThrow("ca holds no PEM certificate")
 })

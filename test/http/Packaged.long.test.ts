@@ -9,7 +9,7 @@ import * as MsgPack from "../../src/value/msgpack/MsgPack.ts"
 import * as Type from "../../src/value/Type.ts"
 import * as Value from "../../src/value/Value.ts"
 import { launch } from "../plugin/Launched.ts"
-import { fixture, scratch } from "../support/Build.ts"
+import { fixture, runtimes, scratch } from "../support/Build.ts"
 import * as Certificate from "../support/graph/Certificate.ts"
 import * as Loopback from "../support/graph/Loopback.ts"
 import { overTls, socks, tcp } from "./Proxies.ts"
@@ -42,12 +42,12 @@ const type = Type.object([
 ])
 
 /** Launches the provider, and gives a function that has it send a request. */
-const open = async (env: NodeJS.ProcessEnv, settings = {}) => {
-  const { call } = await launch(executable, { PATH: dirname(process.execPath), ...env }, { node: "/usr/bin/env" })
+const open = async (env: NodeJS.ProcessEnv, settings = {}, from = executable) => {
+  const { call } = await launch(from, { PATH: dirname(process.execPath), ...env }, { node: "/usr/bin/env" })
   await call("ConfigureProvider", { config: { json: JSON.stringify(settings) } })
-  return async (url: string) => {
+  return async (url: string, typeName = "dialer_get") => {
     const config = { json: JSON.stringify({ url }) }
-    const { value, diagnostics } = await call("ReadDataSource", { typeName: "dialer_get", config })
+    const { value, diagnostics } = await call("ReadDataSource", { typeName, config })
     if (diagnostics) return diagnostics.map(({ summary, detail }) => `${summary}: ${detail}`).join()
     return Value.get(MsgPack.decode(type, value?.msgpack ?? new Uint8Array()), "outcome")
   }
@@ -78,6 +78,19 @@ test("a server that no CA vouches for gets nothing, and the way out is named", a
     expect(await (await open(env))(secure.url)).toMatch(/^unsent, final: .*was refused.*name the CA in ca\.$/)
   expect(await (await open({ SSL_CERT_FILE: `${own.file}.missing` }))(secure.url)).toContain("cannot be read (ENOENT)")
   expect(received).toEqual([])
+})
+
+test.each(runtimes)("NODE_TLS_REJECT_UNAUTHORIZED=0 has no effect on any client of a %s provider", async (_, build) => {
+  await using proxy = await Loopback.proxy(secure.url)
+  const from = await build("test/http/Dialer.ts")
+  const env = { NODE_TLS_REJECT_UNAUTHORIZED: "0", HTTPS_PROXY: proxy.url, NO_PROXY: "127.0.0.1" }
+  const get = await open(env, { ca: other.cert }, from)
+  received.length = 0
+  for (const url of [secure.url, "https://graph.test"]) expect(await get(url)).toMatch(/^unsent, final: .*was refused/)
+  expect(await get(secure.url, "dialer_others")).toBe("rejected,rejected,rejected")
+  expect(received).toEqual([])
+  const trusting = await open({ ...env, NODE_EXTRA_CA_CERTS: own.file }, {}, from)
+  expect(await trusting(secure.url, "dialer_others")).toBe("fulfilled,fulfilled,fulfilled")
 })
 
 test("a provider's own CA is the only one trusted", async () => {
