@@ -52,7 +52,10 @@ export const read = (
           const detail = "The service has nothing that matches these arguments."
           return yield* Effect.fail(Diagnostic.failure(`No ${type} was found`, detail))
         }
-        const stable = yield* operation.merge("read", Draft.slotsAsUnknown(filled), result, { except, reading: true })
+        const stable = yield* operation.merge({ name: "read" }, Draft.slotsAsUnknown(filled), result, {
+          except,
+          reading: true
+        })
         return { state: recorded(yield* GatedRead.read(call, operation, routing, stable, "lookup")) }
       })
     )

@@ -68,7 +68,7 @@ export const open = (
         if (given === undefined || given === null)
           yield* call.report([ProviderFault.problem(type, "open handler", { path: [], reason: "must be an object" })])
         // Terraform refuses a result that changes an argument.
-        return yield* merge("open", base, given, { except: routing.withheld, filling: true })
+        return yield* merge({ name: "open" }, base, given, { except: routing.withheld, filling: true })
       })
     ).pipe(
       // No Close follows an error.

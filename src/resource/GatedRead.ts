@@ -47,7 +47,7 @@ export const read = (
       } else {
         const side =
           justWritten || attempt.success === undefined ? { only, filling: true } : { only, ...Refresh.manners(call) }
-        current = yield* operation.merge(`${gate.name}.read`, current, attempt.success, side)
+        current = yield* operation.merge({ name: "read", gate }, current, attempt.success, side)
       }
     }
     return current

@@ -56,7 +56,10 @@ const find = (
       const problem = { path: [], reason: "must be the object, or null if it is gone" }
       yield* call.report([ProviderFault.problem(type, `${handler} handler`, problem)])
     }
-    const state = yield* operation.merge(handler, prior, result, { except, ...Refresh.manners(call, origin) })
+    const state = yield* operation.merge({ name: "read", gate: home }, prior, result, {
+      except,
+      ...Refresh.manners(call, origin)
+    })
     if (home || (imported && definition.movesTo)) return { state, home }
     return { state: yield* GatedRead.read(call, operation, routing, state, imported ? "import" : "refresh"), home }
   })

@@ -31,8 +31,16 @@ export const state = (own: Field.Root, value: Value.Value, withheld: ReadonlySet
     omit: (field) => withheld.has(field) && !field.options.gatedValues
   }) as View
 
-/**
- * A key in the context of each write, for the REST kit. It gives the object as it was and as it will be, with the
- * computed, gated and write-only values that an input leaves out: a PUT sends them, and an element's id goes back.
- */
-export const whole: unique symbol = Symbol("whole")
+/** What `whole()` gives in the context of a write: the object with all that an input leaves out. */
+export interface Whole {
+  /** Null for a new object. */
+  readonly prior: View | null
+  /** With computed, gated and write-only values. What is still unknown is null. */
+  readonly planned: View
+  /** As the operator wrote it, with no default and nothing that the service chose. */
+  readonly config: View
+  /** Whether the object was made elsewhere, so that it may hold an `unread` value where state has null. */
+  readonly adopted: boolean
+  /** The names of the gates that are not open, and behind which the object holds a value. */
+  readonly closed: ReadonlyArray<string>
+}

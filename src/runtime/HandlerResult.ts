@@ -3,6 +3,7 @@ import * as Violation from "../contract/Violation.ts"
 import type { Diagnostic } from "../diagnostic/Diagnostic.ts"
 import type * as Field from "../schema/Field.ts"
 import * as Plain from "../schema/Plain.ts"
+import type { Gate } from "../schema/References.ts"
 import * as Walk from "../schema/Walk.ts"
 import * as Merge from "../state/Merge.ts"
 import * as Replies from "../state/Replies.ts"
@@ -57,9 +58,17 @@ const withNumbersAsText = ({ fields }: Field.ObjectShape, typedResult: Merge.Res
     return Number.isSafeInteger(given) || typeof given === "bigint" ? String(given) : member
   })
 
-/** `handler` is its name as the author wrote it, such as `read` or `beta.write`. */
-const mannersOf = ({ strictReads }: Call, handler: string): Replies.Manners => ({
-  from: handler === "import" ? handler : handler.split(".").at(-1) === "read" ? "read" : "write",
+/** The handler that gave a result, and the gate under whose name the author gave it. */
+export interface Origin {
+  readonly name: "create" | "read" | "update" | "write" | "import" | "open"
+  readonly gate?: Gate | undefined
+}
+
+/** As the author wrote it, such as `read` or `beta.write`. */
+export const nameOf = ({ name, gate }: Origin): string => (gate ? `${gate.name}.${name}` : name)
+
+const mannersOf = ({ strictReads }: Call, { name }: Origin): Replies.Manners => ({
+  from: name === "import" || name === "read" ? name : "write",
   zeroIsNull: strictReads ? "in the result" : undefined
 })
 
@@ -75,10 +84,10 @@ export interface Merged {
   readonly problems: ReadonlyArray<Plain.Problem>
 }
 
-/** Lays the `result` of the handler with this name over `base`, once for each side. */
+/** Lays the `result` of a handler over `base`, once for each side. */
 export const merge = (
   call: Call,
-  handler: string,
+  handler: Origin,
   base: Value.Value,
   result: unknown,
   sides: ReadonlyArray<Merge.Side>
@@ -87,7 +96,7 @@ export const merge = (
   const found: Array<Plain.Problem> = []
   const misspellings: Array<Plain.Misspelling> = []
   const given = Plain.fromPartial(shape, result ?? {}, { problems: found, misspellings })
-  Misspelling.warnings(`${handler} handler of ${call.type}`, shape, misspellings, sides).forEach(call.warn)
+  Misspelling.warnings(`${nameOf(handler)} handler of ${call.type}`, shape, misspellings, sides).forEach(call.warn)
   const typed = finite(shape, given, found)
   const manners = mannersOf(call, handler)
   const problems = found.filter(({ path }) => !isIgnored(shape, base, path, manners))

@@ -36,7 +36,7 @@ export interface Operation<Progress = never> {
   /** Calls a handler with its client and services. `action` names its span, and completes "Cannot ..." if it fails. */
   invoke(action: string, callee: Callee, input: unknown, context?: object): Step<unknown>
   /** Lays what a read returned over `base`. Fails if a member has the wrong type. */
-  merge(handler: string, base: Value.Value, result: unknown, side: Merge.Side): Step<Value.Value>
+  merge(handler: HandlerResult.Origin, base: Value.Value, result: unknown, side: Merge.Side): Step<Value.Value>
   /** Records what is true so far. If the operation fails or is cut off, its failure carries the last record. */
   checkpoint(progress: Progress): void
 }
@@ -101,7 +101,9 @@ export const run = <A, Progress = never>(
       merge: (handler, base, result, side) => {
         const { state, problems } = HandlerResult.merge(call, handler, base, result, [side])
         return Effect.as(
-          call.report(problems.map((one) => ProviderFault.problem(type, `${handler} handler`, one))),
+          call.report(
+            problems.map((one) => ProviderFault.problem(type, `${HandlerResult.nameOf(handler)} handler`, one))
+          ),
           state
         )
       },

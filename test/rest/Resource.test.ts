@@ -218,6 +218,32 @@ describe("updates", () => {
     ])
   })
 
+  test.each([
+    ["PATCH", undefined, {}],
+    ["PUT", undefined, {}],
+    ["merge-patch", { other: 1 }, {}],
+    ["PATCH", { x: "v" }, { backend: { x: "v" } }]
+  ])("a %s beside an unset object that the service has as %j clears nothing in it", async (updateWith, has, sent) => {
+    const backend = Attribute.optionalComputed(
+      Attribute.object({ x: note, deep: Attribute.optionalComputed(Attribute.object({ y: note })) })
+    )
+    const part = { note, backend }
+    const { apply } = await start(
+      () => ({ id, spec: Block.single(part), row: Block.list(part), member: Block.set(part) }),
+      { updateWith },
+      ({ method, body }) => {
+        if (method === "POST" && has)
+          for (const one of [body.spec, body.row, body.member].flat()) Object.assign(one as Tree, { backend: has })
+        return undefined
+      }
+    )
+    const body = (note: string) => ({ spec: { note }, row: [{ note: "r" }, { note }], member: [{ note }] })
+    await apply(body("a"))
+    const [[, written]] = (await apply(body("b"))) as [[string, Tree]]
+    expect(written.spec).toEqual({ note: "b", ...sent })
+    expect(JSON.stringify(written)).not.toMatch(/null|\{\}/)
+  })
+
   test("a write-only value goes with the update that its version causes", async () => {
     const password = Attribute.optional(Schema.String, { writeOnly: true })
     const { apply } = await start(() => ({ id, password, version: note }), { names: { version: null } })

@@ -81,7 +81,7 @@ export const apply = (call: Call, request: ApplyRequest): Work<Stored> =>
       return new Incomplete(advice ? append(diagnostics, advice) : diagnostics, body)
     }
     const written = yield* Operation.run<Progress, Progress>(call, action, config, (operation) =>
-      write(call, operation, { ...request, prior }, routing)
+      write(call, operation, { ...request, prior }, routing, known.origin !== "created")
     ).pipe(
       Effect.catch(({ diagnostics, progress = before, abandoned }) => {
         // What a failed update never learnt stays as it was.

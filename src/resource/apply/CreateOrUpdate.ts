@@ -19,6 +19,7 @@ import * as Merge from "../../state/Merge.ts"
 import * as Value from "../../value/Value.ts"
 import * as Appearance from "../Appearance.ts"
 import * as GatedRead from "../GatedRead.ts"
+import * as Removal from "../Removal.ts"
 import type { ApplyRequest } from "../Requests.ts"
 import type { ResourceCall } from "../ResourceDefinition.ts"
 import { lacksIds, lastingInElements, withVolatileOpen, withWriteOnly } from "./Unreturned.ts"
@@ -50,7 +51,8 @@ export const write = (
   call: ResourceCall,
   operation: Operation<Progress>,
   { prior, planned, config }: ApplyRequest,
-  routing: Routing
+  routing: Routing,
+  adopted: boolean
 ): Effect.Effect<Progress, Diagnostic.Failure> =>
   Effect.gen(function* () {
     const { type, definition } = call
@@ -79,9 +81,14 @@ export const write = (
         faults
       )
     }
-    const merge = (handler: string, base: Value.Value, result: unknown, ...sides: ReadonlyArray<Merge.Side>) => {
+    const merge = (
+      handler: HandlerResult.Origin,
+      base: Value.Value,
+      result: unknown,
+      ...sides: ReadonlyArray<Merge.Side>
+    ) => {
       const { state, problems } = HandlerResult.merge(call, handler, base, result, sides)
-      return [state, HandlerResult.againstPlan(call, handler, base, result, problems)] as const
+      return [state, HandlerResult.againstPlan(call, HandlerResult.nameOf(handler), base, result, problems)] as const
     }
     /** After a fault the next handler might get no id, and ask the service about an object named "null". */
     const stopAtFault = Effect.suspend(() =>
@@ -93,9 +100,12 @@ export const write = (
 
     const complete = (object: Value.Value) => (own.holdsSecret ? withWriteOnly(shape, object, config) : object)
     const whole = (object: Value.Value) => ({
-      [HandlerInput.whole]: () => ({
-        prior: prior && HandlerInput.state(own, prior),
-        planned: HandlerInput.state(own, complete(object))
+      whole: (): HandlerInput.Whole => ({
+        prior: prior === null ? null : HandlerInput.state(own, prior),
+        planned: HandlerInput.state(own, complete(object)),
+        config: HandlerInput.state(own, config),
+        adopted,
+        closed: Removal.record(call, prior).closed ?? []
       })
     })
     const input = HandlerInput.input(own, complete(planned), except)
@@ -103,7 +113,7 @@ export const write = (
       const checkpoint = (result: unknown): void => {
         // First without the result, so that an object exists in state even if its result cannot be read.
         if (progress.state === null) record(expected)
-        advance(...merge("create", expected, result, ...sides))
+        advance(...merge({ name: "create" }, expected, result, ...sides))
       }
       const result = yield* operation.invoke(
         `create ${type}`,
@@ -123,10 +133,11 @@ export const write = (
           ...whole(planned),
           state: HandlerInput.state(own, prior, except),
           changes: Object.fromEntries(changed.filter((name) => name in input).map((name) => [name, input[name]])),
-          checkpoint: (result: unknown) => record(...merge("update", progress.state, result, { except, reading: true }))
+          checkpoint: (result: unknown) =>
+            record(...merge({ name: "update" }, progress.state, result, { except, reading: true }))
         }
       )
-      advance(...merge("update", expected, result, ...sides))
+      advance(...merge({ name: "update" }, expected, result, ...sides))
     } else if (unwritten.size === 0) advance(planned)
     yield* stopAtFault
 
@@ -140,7 +151,10 @@ export const write = (
           { name: "read", gate: destination, handler: handlers.read },
           HandlerInput.state(own, findable(expected), except)
         )
-        return merge("read", base, yield* Appearance.afterWrite(call, prior === null, read), { except, filling: true })
+        return merge({ name: "read" }, base, yield* Appearance.afterWrite(call, prior === null, read), {
+          except,
+          filling: true
+        })
       })
 
     let stale: Value.Value | undefined
@@ -168,7 +182,7 @@ export const write = (
           { state: HandlerInput.state(own, object), ...whole(object) }
         )
         unwritten.delete(pending)
-        advance(...merge(`${gate.name}.write`, expected, result, { only: fields }, computed(gate)))
+        advance(...merge({ name: "write", gate }, expected, result, { only: fields }, computed(gate)))
         yield* stopAtFault
       }
       // Those writes may have changed a volatile attribute, such as an ETag, since the stable handler returned it.

@@ -10,6 +10,7 @@ import type { Member } from "../Names.ts"
 export interface Writing {
   /** Whether a null is sent, to clear a value. A new object has none to clear. */
   readonly clears: boolean
+  readonly updating?: boolean
   /** RFC 7396: a map's key goes only if it is sent as null, and an array is replaced whole. */
   readonly merging?: boolean
   /** Attributes that belong to another API version. */
@@ -21,6 +22,8 @@ export interface Place {
   readonly value: unknown
   readonly prior?: unknown
   readonly planned?: unknown
+  /** Null where the operator set nothing. Undefined if that cannot be told. */
+  readonly config?: unknown
   /** Whether a schema's transformation has been undone further up. */
   readonly encoded?: boolean
 }
@@ -29,10 +32,11 @@ const member = (value: unknown, key: string | number): unknown =>
   typeof value === "object" && value !== null && Object.hasOwn(value, key) ? (value as Json)[key] : undefined
 
 /** Nothing says which prior element of an array a new one is, so `prior` ends there. */
-const inside = ({ value, prior, planned, encoded = false }: Place, key: string | number): Place => ({
+const inside = ({ value, prior, planned, config, encoded = false }: Place, key: string | number): Place => ({
   value: member(value, key),
   prior: typeof key === "string" ? member(prior, key) : undefined,
   planned: member(planned, key),
+  config: config === null ? null : member(reveal(config), key),
   encoded
 })
 
@@ -47,7 +51,13 @@ const bare = ({ codec }: Field.Shape, place: Place): Place => {
     return result.value
   }
   const { value, prior, planned, encoded } = place
-  return { value: one(value), prior: one(prior), planned: one(planned), encoded: Boolean(encoded || transforms) }
+  return {
+    ...place,
+    value: one(value),
+    prior: one(prior),
+    planned: one(planned),
+    encoded: Boolean(encoded || transforms)
+  }
 }
 
 const removals = ({ value, prior }: Place, { merging }: Writing): ReadonlyArray<readonly [string, null]> =>
@@ -64,12 +74,16 @@ const ofValue = (shape: Field.Shape, members: ReadonlyArray<Member>, given: Plac
   const element = "element" in shape ? shape.element : shape.kind === "dynamic" ? shape : undefined
   if (element && Array.isArray(value)) {
     const whole = writing.merging ? { ...writing, clears: false } : writing
-    return value.map((_, index) => ofValue(element, members, inside(place, index), whole))
+    // The elements of a set are in no order, so the configuration's cannot be told from one another.
+    const ordered = shape.kind === "set" && place.config !== null ? { ...place, config: undefined } : place
+    return value.map((_, index) => ofValue(element, members, inside(ordered, index), whole))
   }
   if (!element || !isObject(value)) return value
   const entries = Object.keys(value).map((key) => [key, ofValue(element, members, inside(place, key), writing)])
   return Object.fromEntries([...entries, ...removals(place, writing)])
 }
+
+const isHollow = (json: unknown): boolean => isObject(json) && Object.values(json).every(isHollow)
 
 /** Undefined for an attribute that is not sent. */
 const ofMember = (one: Member, place: Place, writing: Writing): unknown => {
@@ -79,6 +93,12 @@ const ofMember = (one: Member, place: Place, writing: Writing): unknown => {
   if (writing.omit?.(field) || (isServices && !echo)) return undefined
   const value = isServices ? (place.planned ?? place.prior) : place.value
   if (value === undefined) return undefined
+  const isChosen = mode === "optionalComputed" && !options.inherit && (place.config ?? null) === null
+  if (value !== null && isChosen && writing.updating) {
+    // What the service chose goes back as it came: with no null, and not at all if there is nothing in it.
+    const json = ofValue(field.shape, members, { ...place, value }, { ...writing, clears: false })
+    return isHollow(json) ? undefined : encode(json)
+  }
   if (value !== null) return encode(ofValue(field.shape, members, { ...place, value }, writing))
   // Null is no wish to clear what the service chooses, or a secret that state may never have had.
   const unseen = options.writeOnly || (options.unread && (place.prior ?? null) === null)

@@ -5,7 +5,7 @@
 import { unescape as percentDecode } from "node:querystring"
 import * as Effect from "effect/Effect"
 import * as Diagnostic from "../../diagnostic/Diagnostic.ts"
-import * as HandlerInput from "../../runtime/HandlerInput.ts"
+import type * as HandlerInput from "../../runtime/HandlerInput.ts"
 import type * as Field from "../../schema/Field.ts"
 import type { Gate } from "../../schema/References.ts"
 import type { Api, Json, Reply } from "../Api.ts"
@@ -22,7 +22,7 @@ export interface Context extends Endpoint.Context {
   readonly state: Json
   readonly changes: Json
   checkpoint(result: Json): void
-  [HandlerInput.whole](): { readonly prior: Json | null; readonly planned: Json }
+  whole(): HandlerInput.Whole
 }
 
 type Step<A> = Effect.Effect<A, RestError | Diagnostic.Failure>
@@ -79,7 +79,7 @@ export const make = (endpoint: Endpoint.Endpoint, writes: Writes, version: strin
 
   const create = locked((input, context, api) =>
     Effect.gen(function* () {
-      const { planned } = context[HandlerInput.whole]()
+      const { planned } = context.whole()
       // An object that is made under a name which no path can hold could never be read or deleted.
       if (path.key && typeof input[path.key] === "string") yield* path.fill(input)
       if (createWith === "PUT" && path.key) yield* refuseExisting(api, input)
@@ -114,11 +114,16 @@ export const make = (endpoint: Endpoint.Endpoint, writes: Writes, version: strin
   /** Sends `changes`, or with PUT all of `whole`. */
   const change = (api: Api, context: Context, changes: Json, whole: Json) =>
     Effect.gen(function* () {
-      const { prior, planned } = context[HandlerInput.whole]()
+      const { prior, planned, config } = context.whole()
       const merging = updateWith === "merge-patch"
-      const writing = (name: string): Body.Writing => ({ clears: name in changes, merging, omit: isElsewhere })
+      const writing = (name: string): Body.Writing => ({
+        clears: name in changes,
+        updating: true,
+        merging,
+        omit: isElsewhere
+      })
       const value = updateWith === "PUT" ? whole : { ...pick(whole, writeOnly), ...changes }
-      const body = wrap(Body.of(sent, { value, prior, planned }, writing), version)
+      const body = wrap(Body.of(sent, { value, prior, planned, config }, writing), version)
       if (Object.keys(body).length === 0 && updateWith !== "PUT") return {}
       const reply = yield* api.write({
         method: updateWith === "PUT" ? "PUT" : "PATCH",
@@ -142,7 +147,7 @@ export const make = (endpoint: Endpoint.Endpoint, writes: Writes, version: strin
       return change(api, context, changes, input)
     }),
     write: locked((changes, context, api) => {
-      const { planned } = context[HandlerInput.whole]()
+      const { planned } = context.whole()
       return change(api, context, Body.withWholeCollections(members, changes, planned), planned)
     }),
     delete: locked((state, _, api) =>
