@@ -64,4 +64,4 @@ const endpointProblem = (text: string): string | undefined => {
 }
 
 /** A base URL that is fit to be sent credentials: https, or http on loopback. Its messages never quote the value. */
-export const endpoint: Schema.String = Schema.String.check(Schema.makeFilter(endpointProblem))
+export const endpoint: Schema.String = Schema.String.check(Schema.makeFilter(endpointProblem, { endpoint: true }))

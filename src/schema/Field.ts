@@ -39,7 +39,7 @@ export interface CollectionShape extends Node {
 export type Shape =
   | ObjectShape
   | CollectionShape
-  | (Node & { readonly kind: "string"; readonly literals?: ReadonlyArray<string> })
+  | (Node & { readonly kind: "string"; readonly literals?: ReadonlyArray<string>; readonly endpoint?: true })
   | (Node & { readonly kind: "number"; readonly as: "double" | "bigint" | "decimal" })
   | (Node & { readonly kind: "bool" })
   | (Node & { readonly kind: "dynamic" })

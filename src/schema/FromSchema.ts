@@ -32,6 +32,10 @@ const idOf = (ast: AST.AST): string | undefined =>
 
 const isRedacted = (ast: AST.AST): boolean => idOf(ast) === "effect/schema/Redacted"
 
+/** `Network.endpoint` is known by its check, which survives further checks and transformations. */
+const isEndpoint = (ast: AST.AST): boolean =>
+  (ast.encoding?.at(-1)?.to ?? ast).checks?.some(({ annotations }) => annotations?.endpoint === true) ?? false
+
 const codec = (ast: AST.AST, transforms: boolean): Field.Codec => {
   const schema = Schema.make<Schema.Codec<unknown, unknown>>(ast)
   // A secret arrives here unwrapped, because handlers may return it either way.
@@ -147,6 +151,7 @@ export const fromAst = (ast: AST.AST): Field.Shape => {
       const checked = ast.checks !== undefined || ["Literal", "Enum", "TemplateLiteral"].includes(ast._tag)
       if (checked) shape = { ...shape, codec: codec(ast, shape.codec?.transforms ?? false) }
     }
+    if (shape.kind === "string" && isEndpoint(ast)) shape = { ...shape, endpoint: true }
     shapes.set(ast, shape)
   }
   return shape
