@@ -1,26 +1,19 @@
+import * as Data from "effect/Data"
+
 /** What is known of the service's reply to a request that failed. */
 interface Facts {
-  readonly status?: number | undefined
-  readonly code?: string | undefined
-  readonly requestId?: string | undefined
-}
-
-/** A request failed, retries included. The message is for the operator, and holds no token. */
-export class RestError extends Error {
-  readonly _tag = "RestError"
-  override readonly name = "RestError"
   /** The HTTP status, if there was a reply. */
   readonly status: number | undefined
   /** The service's own error code, if it gave one. */
   readonly code: string | undefined
   /** What the service's support would ask for. */
   readonly requestId: string | undefined
+}
 
-  constructor(message: string, facts: Facts = {}) {
-    super(message)
-    this.status = facts.status
-    this.code = facts.code
-    this.requestId = facts.requestId
+/** A request failed, retries included. The message is for the operator, and holds no token. */
+export class RestError extends Data.TaggedError("RestError")<Facts & { readonly message: string }> {
+  constructor(message: string, { status, code, requestId }: Partial<Facts> = {}) {
+    super({ message, status, code, requestId })
   }
 }
 

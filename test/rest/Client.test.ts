@@ -4,7 +4,9 @@ import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Redacted from "effect/Redacted"
 import * as Schema from "effect/Schema"
-import type { Rest } from "plansafe/http"
+import { DataSource, Network, Provider, ProviderConfig } from "plansafe"
+import { type Rest, RestError } from "plansafe/http"
+import { Harness } from "plansafe/testing"
 import { describe, expect, test } from "vitest"
 import { type Answer, connect, failure, run, serve } from "./Server.ts"
 
@@ -68,6 +70,33 @@ describe("errors", () => {
       expect.stringMatching(/Bad key \(sensitive\)$/),
       '{"password":"hunter2"}'
     ])
+  })
+
+  test("are caught by their tags", async () => {
+    const { stable } = await answering([409, { message: "Taken" }])
+    expect(await run(Effect.catchTag(stable.put(thing, {}), "RestError", ({ status }) => Effect.succeed(status)))).toBe(
+      409
+    )
+    const unsent = Effect.flatMap(Network.fetch, (fetch) =>
+      Effect.tryPromise({ try: () => fetch("no URL"), catch: (error) => error as Network.NetworkError })
+    )
+    expect(await run(Effect.scoped(Effect.catchTag(unsent, "NetworkError", ({ sent }) => Effect.succeed(sent))))).toBe(
+      false
+    )
+  })
+
+  test.each([
+    new RestError("It is locked."),
+    new Network.NetworkError("It is locked.", { sent: true, transient: false })
+  ])("yield* of a $name fails the call with its message", async (error) => {
+    const read = () =>
+      Effect.gen(function* () {
+        return yield* error
+      })
+    const dataSources = [DataSource.make("thing", {}, { read })]
+    await using harness = await Harness.open(Provider.make("lab", { config: ProviderConfig.make({}), dataSources }))
+    const { diagnostics } = await harness.plan({ resources: { "data.lab_thing.it": {} } })
+    expect(diagnostics).toMatchObject([{ severity: "error", detail: "It is locked." }])
   })
 
   test("a base that is plain HTTP to another machine is refused unsent", async () => {

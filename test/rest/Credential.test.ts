@@ -10,7 +10,7 @@ import { Credential, Rest } from "plansafe/http"
 import { Harness } from "plansafe/testing"
 import { describe, expect, test } from "vitest"
 import { scratch } from "../support/Build.ts"
-import { connect, failure, run, serve } from "./Server.ts"
+import { type Answer, connect, failure, run, serve } from "./Server.ts"
 
 const thing = ["things", "a"]
 const secret = Redacted.make("p@ss word")
@@ -19,7 +19,7 @@ const basic = (pair: string) => `Basic ${Buffer.from(pair).toString("base64")}`
 /** A sign-in service that numbers its tokens, beside a service that takes any. */
 const start = async () => {
   let serial = 0
-  const login = await serve(() => [200, { access_token: `token-${++serial}`, expires_in: 3600 }])
+  const login = await serve(() => [200, { access_token: `token-${++serial}`, token_type: "bearer", expires_in: 3600 }])
   const service = await serve(() => [200, {}])
   return { login, service, sent: () => service.requests.map(({ headers }) => headers.authorization) }
 }
@@ -88,6 +88,17 @@ test("a 404 from the sign-in service does not pass for an object that is gone", 
   const credential = Credential.clientCredentials({ url: login.url, clientId: "a", clientSecret: secret })
   const { stable } = await connect(service.url, { credential })
   expect((await failure(stable.get(thing, Schema.Unknown))).message).toContain("Could not sign in")
+  expect(service.requests).toEqual([])
+})
+
+test.each<[Answer, string]>([
+  [[401, { error: "invalid_client" }], "HTTP 401: invalid_client\n\nCheck the secret."],
+  [[200, { access_token: "abc", token_type: "DPoP" }], "token_type is not Bearer"]
+])("a sign-in that is answered with %j sends nothing to the service", async (answer, words) => {
+  const [login, service] = [await serve(() => answer), await serve()]
+  const grant = { url: login.url, clientId: "a", clientSecret: secret, advice: "Check the secret." }
+  const { stable } = await connect(service.url, { credential: Credential.clientCredentials(grant) })
+  expect((await failure(stable.delete(thing))).message).toContain(words)
   expect(service.requests).toEqual([])
 })
 

@@ -75,7 +75,8 @@ export const make = (shared: Shared, root: Address.Root, own: Headers): Send => 
       if (reply.status < 300) return reply
       const fault = Fault.of(speaker, reply)
       if (fault.kind !== "unauthorized") return yield* Effect.fail(fault)
-      if (!token || !tokens?.discard(token)) return yield* Effect.fail<Fault.Fault>({ ...fault, kind: "final" })
+      if (!token || !tokens || !(yield* tokens.discard(token)))
+        return yield* Effect.fail<Fault.Fault>({ ...fault, kind: "final" })
       // A token that ran out on the way says nothing against the next one.
       const ranOut = (yield* Clock.currentTimeMillis) >= token.renewAt
       return yield* Effect.fail<Fault.Fault>(ranOut ? { ...fault, kind: "transient" } : fault)

@@ -24,11 +24,8 @@ const longestBackOff = 40
 const patience = Duration.toMillis("5 minutes")
 
 const backOff = (firstDelay: Duration.Input): Schedule.Schedule<Duration.Duration> =>
-  Schedule.exponential(firstDelay).pipe(
-    Schedule.modifyDelay(({ duration }) =>
-      Effect.succeed(Math.min(Duration.toMillis(duration), Duration.toMillis(firstDelay) * longestBackOff))
-    ),
-    Schedule.jittered
+  Schedule.jittered(
+    Schedule.min([Schedule.exponential(firstDelay), Schedule.spaced(Duration.toMillis(firstDelay) * longestBackOff)])
   )
 
 /** Waits as long as `Retry-After` says, or else backs off. */

@@ -3,6 +3,8 @@ import * as Json from "../Json.ts"
 
 export interface Granted {
   readonly text: string
+  /** OAuth's `token_type`, if one was given. */
+  readonly type?: string | undefined
   /** In milliseconds since 1970. Undefined if only a 401 will tell. */
   readonly endsAt: number | undefined
 }
@@ -28,5 +30,5 @@ export const read = (given: unknown, asked: number): Granted | undefined => {
     ...datePlaces.map((place) => Date.parse(String(Json.at(given, place)))),
     seconds(claims(text), "exp")
   ]
-  return { text, endsAt: ends.find(Number.isFinite) }
+  return { text, type: Json.text(Json.at(given, "token_type")), endsAt: ends.find(Number.isFinite) }
 }

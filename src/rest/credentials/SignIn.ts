@@ -5,6 +5,7 @@ import * as Redacted from "effect/Redacted"
 import * as Address from "../client/Address.ts"
 import * as Fault from "../client/Fault.ts"
 import type { Request, Wire } from "../client/Wire.ts"
+import * as Json from "../Json.ts"
 import * as Command from "./Command.ts"
 import type { Credential } from "./Credential.ts"
 import * as Granted from "./Granted.ts"
@@ -27,7 +28,11 @@ const ask = (wire: Wire, name: string, request: Request, advice: string | undefi
     const granted = reply.status < 300 ? Granted.read(reply.json, asked) : undefined
     if (granted) return granted
     const fault = reply.status < 300 ? Fault.unexpected(speaker, reply, "it has no token") : Fault.of(speaker, reply)
-    const isRefusal = fault.code !== undefined && fault.kind !== "throttled" && fault.kind !== "transient"
+    // RFC 6749 asks only for `error`.
+    const isRefusal =
+      (fault.code ?? Json.at(reply.json, "error")) !== undefined &&
+      fault.kind !== "throttled" &&
+      fault.kind !== "transient"
     return yield* Effect.fail(advice && isRefusal ? { ...fault, detail: `${fault.detail}\n\n${advice}` } : fault)
   })
 
@@ -89,6 +94,6 @@ export const tokens = (
 ): Effect.Effect<Renewal.Tokens, Error> => {
   if (Redacted.isRedacted(credential)) return Effect.sync(() => Renewal.fixed("Bearer", wire.conceal(credential)))
   const { source } = credential
-  if (source.kind !== "basic") return Effect.map(prepare(source, wire), Renewal.renewing)
+  if (source.kind !== "basic") return Effect.flatMap(prepare(source, wire), Renewal.renewing)
   return Effect.sync(() => Renewal.fixed("Basic", base64(wire, source.user, wire.conceal(source.password))))
 }
