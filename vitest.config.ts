@@ -3,6 +3,18 @@ import { defineConfig } from "vitest/config"
 
 const at = (path: string): string => fileURLToPath(new URL(path, import.meta.url))
 
+// The first test that asks for a packaged provider waits for its compile.
+const slow = (name: string, groupOrder: number) => ({
+  extends: true as const,
+  test: {
+    name,
+    testTimeout: 300_000,
+    hookTimeout: 300_000,
+    sequence: { groupOrder },
+    include: [`test/**/*.${name}.test.ts`]
+  }
+})
+
 export default defineConfig({
   resolve: {
     alias: [
@@ -26,19 +38,10 @@ export default defineConfig({
       // Loading Effect and the library anew for each file would take longer than most files' tests.
       {
         extends: true,
-        test: { name: "quick", isolate: false, include: ["test/**/*.test.ts"], exclude: ["**/*.long.test.ts"] }
+        test: { name: "quick", isolate: false, include: ["test/**/*.test.ts"], exclude: ["**/*.{long,all}.test.ts"] }
       },
-      {
-        extends: true,
-        test: {
-          name: "long",
-          // The first test that asks for a packaged provider waits for its compile.
-          testTimeout: 300_000,
-          hookTimeout: 300_000,
-          sequence: { groupOrder: 1 },
-          include: ["test/**/*.long.test.ts"]
-        }
-      }
+      slow("long", 1),
+      slow("all", 2)
     ]
   }
 })

@@ -19,7 +19,7 @@ export interface Programs {
   readonly terraform: string
   /** The azuread example, packaged with Bun and compiled ahead of time. The targets apply to it. */
   ours(): Program
-  /** `ours`, then the same as bytecode, packaged with the Node that runs the benchmark, and built as a script. */
+  /** `ours`, then the same as bytecode, and built as a script. */
   variants(): ReadonlyArray<Program>
   scaled(): Program
   /** `random` behind a packaged wrapper. */
@@ -93,23 +93,18 @@ export const prepare = (folder: string, node: string = join(tools, "node-24/bin/
       env: () => ({ PATH: dirname(node), XDG_CACHE_HOME: folder })
     })
   )
-  const [random, bun] = [peer("random"), ["--runtime", "bun"]]
-  const ours = packaged("Bun, ahead of time", example, ...bun)
-  const variants = [
-    ours,
-    packaged("Bun, bytecode", example, ...bun, "--no-aot"),
-    packaged(`packaged ${nameOf(process.execPath)}`, example),
-    script
-  ]
+  const random = peer("random")
+  const ours = packaged("Bun, ahead of time", example)
+  const variants = [ours, packaged("Bun, bytecode", example, "--no-aot"), script]
   return {
     terraform: join(tools, "terraform-1.15/bin/terraform"),
     ours,
     variants: () => variants.map((make) => make()),
-    scaled: packaged("scaled", "bench/Scaled.ts", ...bun),
-    wrapper: packaged("packaged wrapper", "bench/Wrapper.ts", ...bun, "--wrapped", random.executable),
+    scaled: packaged("scaled", "bench/Scaled.ts"),
+    wrapper: packaged("packaged wrapper", "bench/Wrapper.ts", "--wrapped", random.executable),
     zips: () =>
       new Map(
-        release("all", example, ...bun, "--platform", "all").map((path) => [
+        release("all", example, "--platform", "all").map((path) => [
           /[a-z]+_[a-z\d]+(?=\.zip$)/.exec(path)?.[0] ?? path,
           statSync(path).size
         ])

@@ -7,8 +7,8 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
 import * as Bundle from "../src/cli/Bundle.ts"
+import * as Executable from "../src/cli/package/Executable.ts"
 import { host } from "../src/cli/package/Header.ts"
-import * as OnBun from "../src/cli/package/OnBun.ts"
 
 const [script, ...args] = process.argv.slice(2)
 if (script === undefined) {
@@ -16,7 +16,7 @@ if (script === undefined) {
   process.exit(2)
 }
 
-const compiled = await OnBun.compile(await Bundle.modules(script, `import "${Bundle.entryModule}"`), host, true)
+const compiled = await Executable.compile(await Bundle.modules(script, `import "${Bundle.entryModule}"`), host, true)
 const folder = mkdtempSync(join(tmpdir(), "plansafe-on-bun-"))
 try {
   const executable = join(folder, "script.exe")

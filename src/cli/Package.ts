@@ -1,30 +1,26 @@
-/** `plansafe package`: a release that carries its own runtime, Node or Bun. */
+/** `plansafe package`: a release that carries its own runtime, Bun. */
 import { resolve } from "node:path"
 import { uncarried } from "../protocol/NestedAttributes.ts"
 import { protocols } from "../protocol/Protocol.ts"
 import * as Bundle from "./Bundle.ts"
 import * as Entry from "./Entry.ts"
-import type { Carrier } from "./package/Carrier.ts"
+import * as Bun from "./package/Bun.ts"
 import * as Check from "./package/Check.ts"
 import * as Children from "./package/Children.ts"
 import * as Dependencies from "./package/Dependencies.ts"
+import * as Executable from "./package/Executable.ts"
 import * as Header from "./package/Header.ts"
 import * as Identity from "./package/Identity.ts"
 import * as Licences from "./package/Licences.ts"
-import * as OnBun from "./package/OnBun.ts"
-import * as OnNode from "./package/OnNode.ts"
 import * as Release from "./package/Release.ts"
-import * as Runtime from "./package/Runtime.ts"
 
 export interface Options {
   readonly out: string
   readonly release?: string
   readonly source?: string
-  readonly runtime?: "node" | "bun"
   readonly platform?: ReadonlyArray<string>
   readonly aot?: boolean
   readonly allowUnbundled?: ReadonlyArray<string>
-  readonly node?: ReadonlyArray<string>
   readonly wrapped?: ReadonlyArray<string>
 }
 
@@ -56,47 +52,30 @@ ${name} = { source = "${address}", version = "${version}" }`
 
 type Misused = (problem: string) => never
 
-const carriers = (
-  { runtime = "node", platform = [], node = [], aot = true }: Options,
-  misused: Misused
-): ReadonlyArray<Carrier> => {
-  if (runtime === "node") {
-    if (platform.length > 0 || !aot)
-      misused(
-        "--platform and --no-aot go with --runtime bun. A Node's platform is read from the file that --node names."
-      )
-    return Runtime.targets(node, misused).map(OnNode.carrier)
-  }
-  if (node.length > 0) misused("--node does not go with --runtime bun. Name platforms with --platform.")
+const platformsOf = ({ platform = [] }: Options, misused: Misused): ReadonlyArray<string> => {
   const named = platform.flatMap((one) => (one === "all" ? Header.platforms : one))
   const stray = named.find((one) => !Header.platforms.includes(one))
   if (stray) misused(`--platform names ${stray}. Use all, or one of ${Header.platforms.join(", ")}.`)
-  return [...new Set(named.length > 0 ? named : [Header.host])].map((one) => OnBun.carrier(one, aot))
+  return [...new Set(named.length > 0 ? named : [Header.host])]
 }
 
-/** Refuses code that cannot work inside an executable. For Node it only warns, so that a command line that worked still does. */
-const checkDependencies = async (entry: string, source: string, { runtime, allowUnbundled = [] }: Options) => {
+/** Refuses code that cannot work inside an executable. */
+const checkDependencies = async (entry: string, source: string, { allowUnbundled = [] }: Options) => {
   const obstacles = Dependencies.obstacles(await Bundle.contents(entry, source), allowUnbundled)
   const text = `An executable holds only its bundle, and these load code from elsewhere:\n${obstacles.map((line) => `- ${line}\n`).join("")}Import it by a constant name, or use another package. If that code never runs, add --allow-unbundled with the package's name.`
-  if (obstacles.length > 0 && runtime === "bun") throw new Error(`Cannot package ${entry}. ${text}`)
-  if (obstacles.length > 0) console.error(`warning: ${text}`)
+  if (obstacles.length > 0) throw new Error(`Cannot package ${entry}. ${text}`)
 }
 
 /** `misused` reports a mistake in the command line. */
 export const run = async (entry: string, options: Options, misused: Misused): Promise<void> => {
   const version = Identity.version(entry, options.release, misused)
-  const targets = carriers(options, misused)
+  const platforms = platformsOf(options, misused)
   // Before the provider is loaded, which a native addon would fail with the bundler's own words.
   await checkDependencies(entry, Bundle.main(version, undefined), options)
   const loaded = await Entry.load(entry)
   const { name } = loaded.provider
   const address = Identity.address(name, options.source, misused)
-  const children = await Children.of(
-    loaded,
-    options.wrapped ?? [],
-    targets.map(({ platform }) => platform),
-    misused
-  )
+  const children = await Children.of(loaded, options.wrapped ?? [], platforms, misused)
   const release = { name, version, address, protocols: children ? [children.protocol] : await protocolsOf(loaded) }
   const main = (platform: string): string => Bundle.main(version, children?.byPlatform.get(platform)?.carried)
 
@@ -105,16 +84,22 @@ export const run = async (entry: string, options: Options, misused: Misused): Pr
   // A folder that cannot be made fails before the slow part. No file is replaced until every platform has succeeded.
   await Release.prepare(options.out, release)
   const zips = new Map<string, Uint8Array>()
-  for (const { platform, work, make, notices, warnings } of targets) {
-    console.error(`${platform}: ${work}`)
+  for (const platform of platforms) {
+    const aot = options.aot !== false && platform === Header.host
+    console.error(`${platform}: compiling ${aot ? "ahead of time" : "to bytecode"} with Bun ${Bun.version}`)
     const child = children?.byPlatform.get(platform)
-    const { executable, beside } = await make(entry, main(platform))
+    const modules = await Bundle.modules(entry, main(platform))
+    const executable = await Executable.compile(modules, platform, aot)
     if (platform === Header.host) await Check.sameSchema(entry, main(platform), executable, child?.files ?? {})
     const wrapped = child?.licence ? [{ title: child.carried.executable, text: child.licence }] : []
     console.error(`${platform}: compressing`)
-    const files = { ...beside, ...child?.files, ...Licences.files(entry, packages, [...wrapped, ...notices]) }
+    const files = {
+      // The LGPL gives whoever gets the executable the right to link the program to a changed JavaScriptCore.
+      "provider-modules.zip": Release.archive(Object.fromEntries(modules)),
+      ...child?.files,
+      ...Licences.files(entry, packages, [...wrapped, ...Bun.notices()])
+    }
     zips.set(platform, Release.zip(release, platform, executable, files))
-    for (const warning of warnings) console.error(`warning: ${warning}`)
     if (child && !child.licence)
       console.error(
         `warning: The zip for ${platform} lacks the wrapped provider's licence. Put its LICENSE beside the file that --wrapped names.`

@@ -73,28 +73,11 @@ program
   .requiredOption("--out <DIR>", "the folder to write to")
   .option("--release <X.Y.Z>", "the provider's version (default: the one in the nearest package.json)")
   .option("--source <ADDRESS>", "the provider's address in the mirror (default: terraform.local/local/NAME)")
-  .addOption(
-    new Option("--runtime <NAME>", "what the executable carries; bun is faster and builds every platform here")
-      .choices(["node", "bun"])
-      .default("node")
-  )
-  .option(
-    "--platform <OS_ARCH>",
-    "with bun, a platform to package, or all (repeatable; default: this one)",
-    CommandLine.collect
-  )
-  .option(
-    "--no-aot",
-    "with bun, compile this platform to bytecode too, and not ahead of time, which Bun calls experimental"
-  )
+  .option("--platform <OS_ARCH>", "a platform to package, or all (repeatable; default: this one)", CommandLine.collect)
+  .option("--no-aot", "compile this platform to bytecode too, and not ahead of time, which Bun calls experimental")
   .option(
     "--allow-unbundled <PACKAGE>",
     "a package whose native addon or computed import is never used (repeatable)",
-    CommandLine.collect
-  )
-  .option(
-    "--node <[os_arch=]PATH>",
-    "the Node to carry, one for each platform (repeatable; default: this one)",
     CommandLine.collect
   )
   .option(

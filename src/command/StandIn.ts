@@ -1,4 +1,5 @@
 /** Builds a provider block from `--set` and `--unknown` of `explain`. No message quotes them: they may be secret. */
+import * as Data from "effect/Data"
 import * as Raw from "../config/Raw.ts"
 import * as Prose from "../diagnostic/Prose.ts"
 import { nearest } from "../diagnostic/Suggestion.ts"
@@ -32,7 +33,7 @@ export const entries = (
   ]
 }
 
-class Refusal extends Error {}
+class BadEntry extends Data.TaggedError("BadEntry")<{ readonly message: string }> {}
 
 /** The block, or what is wrong with an entry. Of two entries for one name, the later counts. */
 export const block = (
@@ -42,24 +43,24 @@ export const block = (
   try {
     return { value: entries.reduce<Value.Value>((into, entry) => add(root, into, entry), Field.blank(root.shape)) }
   } catch (error) {
-    if (error instanceof Refusal) return { problem: error.message }
+    if (error instanceof BadEntry) return { problem: error.message }
     throw error
   }
 }
 
 const add = (root: Field.Root, block: Value.Value, { option, name, text }: Entry): Value.Value => {
-  const misspelt = (): Refusal => {
+  const misspelt = (): BadEntry => {
     const names = Field.descendants(root.shape).map(([known]) => known)
     const near = nearest(name, names)
     const hint = near === undefined ? "Run explain without it to see them all." : `Did you mean ${near}?`
-    return new Refusal(`${option} names no setting. ${hint}`)
+    return new BadEntry({ message: `${option} names no setting. ${hint}` })
   }
 
   const parsed = (shape: Field.Shape, field: Field.Field, trail: string): Value.Value => {
     if (text === undefined) return Value.unknown
     const problems: Array<Problem> = []
     const value = Raw.parse(shape, { content: text, unquoted: true }, problems, [], field.options.separator)
-    if (problems[0]) throw new Refusal(Prose.sentence(`${option}: ${trail} ${problems[0].reason}`))
+    if (problems[0]) throw new BadEntry({ message: Prose.sentence(`${option}: ${trail} ${problems[0].reason}`) })
     return Walk.mapFields(shape, value, (inner, at) => at ?? Field.absent(inner))
   }
 
@@ -84,7 +85,8 @@ const add = (root: Field.Root, block: Value.Value, { option, name, text }: Entry
     const list = Value.isArray(into) ? [...into] : []
     const [index, after] = /^\d+$/.test(step) ? [Number(step), rest] : [0, steps]
     const last = shape.kind === "one" ? 0 : list.length
-    if (index > last) throw new Refusal(`${option}: the index after ${trail} can be at most ${last} here.`)
+    if (index > last)
+      throw new BadEntry({ message: `${option}: the index after ${trail} can be at most ${last} here.` })
     list[index] = put(shape.element, field, list[index] ?? null, after, trail)
     return list
   }

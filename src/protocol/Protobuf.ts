@@ -3,6 +3,7 @@
  * declared as a table of its fields' numbers and types. Other fields are skipped, so a newer CLI may send more. This is
  * the only module that knows the protobuf library.
  */
+import * as Data from "effect/Data"
 import { PbfReader, PbfWriter } from "pbf"
 
 export interface Field<A> {
@@ -24,13 +25,13 @@ export type Optional<A> = { readonly [K in keyof A]?: A[K] | undefined }
 export type Table<A> = { readonly [K in keyof A]-?: readonly [number | undefined, Field<NonNullable<A[K]>>] }
 
 /** Bytes that are no message. */
-export class Damaged extends Error {}
+export class Damaged extends Data.TaggedError("Damaged")<{ readonly message: string; readonly cause?: unknown }> {}
 
 const varint = 0
 const delimited = 2
 
 const expect = (reader: PbfReader, wireType: number): PbfReader => {
-  if (reader.type !== wireType) throw new Damaged("A field has the wrong wire type.")
+  if (reader.type !== wireType) throw new Damaged({ message: "A field has the wrong wire type." })
   return reader
 }
 
@@ -39,7 +40,7 @@ const guarded = <A>(read: () => A): A => {
   try {
     return read()
   } catch (cause) {
-    throw cause instanceof Damaged ? cause : new Damaged("A field is malformed.", { cause })
+    throw cause instanceof Damaged ? cause : new Damaged({ message: "A field is malformed.", cause })
   }
 }
 
@@ -47,7 +48,7 @@ export const int: Field<number> = {
   read: (reader) => {
     const value = expect(reader, varint).readVarint(true)
     // Beyond this the runtime rounds, and no version or count gets there.
-    if (!Number.isSafeInteger(value)) throw new Damaged("A field is malformed.")
+    if (!Number.isSafeInteger(value)) throw new Damaged({ message: "A field is malformed." })
     return value
   },
   write: (writer, number, value) => writer.writeVarintField(number, value)
@@ -103,7 +104,7 @@ export const message = <A extends object>(table: Table<A>): Message<A> => {
       const [name, field] = fields.get(number) ?? []
       if (name !== undefined) result[name] = field?.read(reader, result[name])
     }
-    if (reader.pos !== input.length) throw new Damaged("A field runs past the end of its message.")
+    if (reader.pos !== input.length) throw new Damaged({ message: "A field runs past the end of its message." })
     return result as A
   }
   const writeFields = (value: A, writer: PbfWriter): void => {
@@ -144,7 +145,7 @@ export const split = (input: Uint8Array): ReadonlyArray<RawField> =>
       else reader.skip(tag)
       fields.push({ number: tag >>> 3, whole: input.subarray(start, reader.pos), body })
     }
-    if (reader.pos !== input.length) throw new Damaged("A field runs past the end of its message.")
+    if (reader.pos !== input.length) throw new Damaged({ message: "A field runs past the end of its message." })
     return fields
   })
 

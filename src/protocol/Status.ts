@@ -1,9 +1,9 @@
+import * as Data from "effect/Data"
+
 /** A gRPC status other than OK. A provider's own failures are diagnostics, so these are about the call itself. */
-export class Status extends Error {
-  readonly code: number
+export class Status extends Data.TaggedError("Status")<{ readonly code: number; readonly message: string }> {
   constructor(code: number, message: string) {
-    super(message)
-    this.code = code
+    super({ code, message })
   }
 }
 

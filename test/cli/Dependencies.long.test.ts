@@ -6,8 +6,6 @@ import * as Bundle from "../../src/cli/Bundle.ts"
 import * as CreateRequire from "../../src/cli/bundle/CreateRequire.ts"
 import * as Dependencies from "../../src/cli/package/Dependencies.ts"
 import * as Licences from "../../src/cli/package/Licences.ts"
-import * as OnNode from "../../src/cli/package/OnNode.ts"
-import type * as Runtime from "../../src/cli/package/Runtime.ts"
 import { plansafe, root } from "../support/Build.ts"
 import { project } from "./Project.ts"
 
@@ -33,7 +31,7 @@ test("each package that loads code from outside the bundle fails the packaging b
     "provider.ts": `globalThis.later = () => [${Object.keys(packages).map((name) => `require("${name}")`)}]
       export { default } from ${JSON.stringify(join(root, "examples/storage/provider.ts"))}`
   })
-  const command = ["package", "provider.ts", "--out", "release", "--runtime", "bun", "--allow-unbundled", "waived"]
+  const command = ["package", "provider.ts", "--out", "release", "--allow-unbundled", "waived"]
   const { code, stderr } = await plansafe(command, folder)
   expect(stderr.match(/^- .*/gm)?.sort(), stderr).toEqual([
     "- addon: index.js loads the native addon fast.node",
@@ -76,12 +74,4 @@ test("every package that plansafe itself brings into a provider has its licence'
   const notices = String(Licences.files(entry, packages, [])["THIRD_PARTY_LICENSES.txt"])
   expect(notices).toMatch(/momoa .*\s+Apache License\s+Version 2\.0/)
   expect(notices.match(/.*\n\n.*has no licence file/g)).toBeNull()
-})
-
-test("Node is said to be unsupported on an Intel Mac, and only there", () => {
-  const warns = (platform: string) =>
-    OnNode.carrier({ platform, path: process.execPath } as Runtime.Target).warnings.some((one) =>
-      /Apple silicon/.test(one)
-    )
-  expect(["darwin_amd64", "darwin_arm64", "linux_amd64"].map(warns)).toEqual([true, false, false])
 })

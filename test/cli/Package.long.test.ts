@@ -1,47 +1,203 @@
+/** `plansafe package`. The first run gets Bun for each platform with npm. */
 import { execFileSync, spawnSync } from "node:child_process"
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs"
-import { createRequire } from "node:module"
 import { join } from "node:path"
+import * as Layer from "effect/Layer"
+import { unzipSync } from "fflate"
+import { Harness, Scenario } from "plansafe/testing"
 import { beforeAll, describe, expect, test } from "vitest"
-import * as Bundle from "../../src/cli/Bundle.ts"
-import * as Executable from "../../src/cli/package/Executable.ts"
+import storage from "../../examples/storage/provider.ts"
+import * as Bun from "../../src/cli/package/Bun.ts"
 import * as Header from "../../src/cli/package/Header.ts"
-import type * as Runtime from "../../src/cli/package/Runtime.ts"
 import { Workspace } from "../../src/testing/Workspace.ts"
+import { blockOf } from "../docs/Blocks.ts"
 import { plansafe, type Ran, root, scratch } from "../support/Build.ts"
-import { eachCli, needs } from "../support/Programs.ts"
+import { eachCli, inMirror, needs } from "../support/Programs.ts"
+import { skipOutsideCi } from "../support/Skip.ts"
+import * as MachO from "./MachO.ts"
+import { project } from "./Project.ts"
 
-const storage = join(root, "examples/storage/provider.ts")
+const timeout = 600_000
+const toBytecode = ["package", "provider.ts", "--out", "release", "--no-aot"]
 
-const project = (source: string): string => {
+const unzip = (bytes: Uint8Array): string => {
   const folder = scratch()
-  writeFileSync(join(folder, "package.json"), `{ "version": "1.2.3-beta.1" }`)
-  writeFileSync(join(folder, "provider.ts"), `${source}\nexport { default } from ${JSON.stringify(storage)}\n`)
+  for (const [name, content] of Object.entries(unzipSync(bytes)))
+    writeFileSync(join(folder, name), content, { mode: 0o755 })
   return folder
 }
 
-describe("a packaged provider", () => {
-  const folder = project(`await new Promise((done) => setTimeout(done, 1)); console.log(new URL(import.meta.url).href)`)
-  const prefix = "terraform-provider-storage_1.2.3-beta.1_"
-  const names = [`${prefix}${Header.host}.zip`, `${prefix}manifest.json`, `${prefix}SHA256SUMS`] as const
-  const out = join(folder, "the release")
+/** The storage example, which also writes what it sees to the file that REPORT names. */
+const sources = {
+  "package.json": '{ "name": "mine", "version": "1.2.3" }',
+  LICENSE: "The author's terms.",
+  "provider.ts": `import { writeFileSync } from "node:fs"
+    import { NotFound, separator } from "sdk"
+    import optional from "optional"
+    import curious from "curious"
+    const { REPORT, FROM_FILE = null } = process.env
+    const seen = { error: new NotFound().constructor.name, separator, optional, curious, FROM_FILE, mode: process.env.NODE_ENV ?? null }
+    if (REPORT) writeFileSync(REPORT, JSON.stringify(seen))
+    export { default } from ${JSON.stringify(join(root, "examples/storage/provider.ts"))}`,
+  "node_modules/sdk/package.json": '{ "name": "sdk", "version": "2.0.0", "type": "module" }',
+  "node_modules/sdk/LICENSE.md": "The SDK's terms.",
+  "node_modules/sdk/index.js": `import { createRequire } from "node:module"
+    const require = createRequire(import.meta.url)
+    export const separator = require("node:path").posix.sep
+    export class NotFound extends Error { static make = () => new NotFound() }`,
+  "node_modules/optional/package.json": '{ "name": "optional", "license": "ISC" }',
+  "node_modules/optional/index.js":
+    'try { module.exports = require("extra") } catch (error) { module.exports = error.code }',
+  "node_modules/curious/package.json": '{ "name": "curious", "type": "module" }',
+  "node_modules/curious/index.js": `import { createRequire } from "node:module"
+    let found
+    try { found = createRequire(import.meta.url)("extra") } catch (error) { found = error.code }
+    export default found`
+}
+
+describe("one command for every platform", () => {
+  const out = join(project(sources), "release")
+  const prefix = "terraform-provider-storage_1.2.3_"
+  const folders = new Map<string, string>()
+  const inZip = (
+    platform: string,
+    name = `terraform-provider-storage_v1.2.3${/^win/.test(platform) ? ".exe" : ""}`
+  ) => {
+    if (!folders.has(platform)) folders.set(platform, unzip(readFileSync(join(out, `${prefix}${platform}.zip`))))
+    return join(folders.get(platform) ?? "", name)
+  }
   let ran: Ran
 
   beforeAll(async () => {
-    // The Node that runs the tests is carried, unless it is a stub and this variable names another.
-    const node = process.env.PLANSAFE_PACKAGE_NODE
-    ran = await plansafe(["package", "provider.ts", "--out", "the release", ...(node ? ["--node", node] : [])], folder)
+    ran = await plansafe([...toBytecode, "--platform", "all", "--allow-unbundled", "curious"], join(out, ".."))
     if (ran.code !== 0) throw new Error(ran.stderr)
+  }, timeout)
+
+  test("writes six zips, with sums that verify", () => {
+    expect(ran.stderr).not.toContain("warning")
+    const checked = execFileSync("sha256sum", ["--check", "--strict", `${prefix}SHA256SUMS`], { cwd: out })
+    const zips = ["darwin", "linux", "windows"].flatMap((os) => [`${os}_amd64.zip`, `${os}_arm64.zip`])
+    expect(String(checked)).toBe([...zips, "manifest.json"].map((name) => `${prefix}${name}: OK\n`).join(""))
   })
 
-  test("has the files that a registry expects, with sums that verify", () => {
-    expect(ran.stdout).toBe([...names, "mirror"].map((name) => `the release/${name}\n`).join(""))
-    expect(ran.stderr).not.toContain("warning")
-    expect(readdirSync(out).sort()).toEqual([...names, "mirror"].sort())
-    expect(execFileSync("sha256sum", ["--check", "--strict", names[2]], { cwd: out, encoding: "utf8" })).toBe(
-      `${names[0]}: OK\n${names[1]}: OK\n`
+  test.each(Header.platforms)("%s has its own executable and the licences", (platform) => {
+    expect(Header.platformsIn(readFileSync(inZip(platform)))).toEqual([platform])
+    expect(readFileSync(inZip(platform, "LICENSE.txt"), "utf8")).toBe("The author's terms.\n")
+    const notices = readFileSync(inZip(platform, "THIRD_PARTY_LICENSES.txt"), "utf8")
+    const files = ["licences/bun.txt", "licences/LGPL-2.0.txt", "LICENSE", "node_modules/effect/LICENSE"]
+    for (const file of files) expect(notices.includes(readFileSync(join(root, file), "utf8").trim()), file).toBe(true)
+    expect(notices).toContain("sdk 2.0.0\n\nThe SDK's terms.")
+    expect(notices).toMatch(/\noptional\n\n.*ISC/)
+  })
+
+  test("the one for Apple silicon has an ad hoc signature of every page", () => {
+    const file = readFileSync(inZip("darwin_arm64"))
+    expect(MachO.signature(file)).toEqual({ isAdHoc: true, coversAll: true, wrongPages: [] })
+    file.writeUInt8(file.readUInt8(1e6) ^ 1, 1e6)
+    expect(MachO.signature(file).wrongPages).toHaveLength(1)
+  })
+
+  const seen = { error: "NotFound", separator: "/", optional: "MODULE_NOT_FOUND", curious: "MODULE_NOT_FOUND" }
+  const explain = (executable: string, cwd: string, env: object) => {
+    const REPORT = join(scratch(), "report.json")
+    const { stdout, stderr } = spawnSync(executable, ["explain"], { cwd, env: { ...env, REPORT }, encoding: "utf8" })
+    expect(existsSync(REPORT), stderr).toBe(true)
+    return { stdout, report: JSON.parse(readFileSync(REPORT, "utf8")) }
+  }
+
+  test.each([null, "staging"])("runs nothing from the working directory, and NODE_ENV stays %s", (mode) => {
+    const marks = 'require("node:fs").writeFileSync("ran", "")'
+    const cwd = project({
+      ".env": "FROM_FILE=yes\nSTORAGE_DIRECTORY=from-dotenv",
+      "bunfig.toml": 'preload = ["./marks.cjs"]',
+      "tsconfig.json": '{ "compilerOptions": { "paths": { "extra": ["./marks.cjs"] } } }',
+      "package.json": '{ "name": "extra", "exports": "./marks.cjs" }',
+      "marks.cjs": marks,
+      "node_modules/extra/index.js": marks
+    })
+    const env = { NODE_OPTIONS: "--require ./marks.cjs --no-such-flag", ...(mode && { NODE_ENV: mode }) }
+    const { stdout, report } = explain(inZip(Header.host), cwd, env)
+    expect(report).toEqual({ ...seen, FROM_FILE: null, mode })
+    expect(stdout).toMatch(/^directory +from-dotenv +\.env:2/m)
+    expect(readdirSync(cwd)).not.toContain("ran")
+  })
+
+  test.each([{ BUN_OPTIONS: "--preload ./marks.cjs" }, { BUN_BE_BUN: "1" }])("%j stops it, and runs no code", (env) => {
+    const cwd = project({ "marks.cjs": 'require("node:fs").writeFileSync("ran", "")' })
+    const { status, stderr } = spawnSync(inZip(Header.host), ["marks.cjs"], { cwd, env, encoding: "utf8" })
+    expect(stderr).toMatch(/^error: (--preload can't be used|BUN_BE_BUN is set)/)
+    expect(status).toBeGreaterThan(0)
+    expect(readdirSync(cwd)).toEqual(["marks.cjs"])
+  })
+
+  test("the command in Bun's notice links the provider to another Bun", async () => {
+    const cwd = unzip(readFileSync(inZip(Header.host, "provider-modules.zip")))
+    const [, command = ""] = /`bun (build .*?)`/.exec(readFileSync(join(root, "licences/bun.txt"), "utf8")) ?? []
+    execFileSync((await Bun.get(Header.host)).path, command.split(" "), { cwd })
+    expect(explain(join(cwd, "provider"), scratch(), {}).report).toMatchObject(seen)
+  })
+
+  needs(["terraform-1.15"], "with the harness's executable option", (cli) => {
+    const resources = { "storage_bucket.a": { name: "logs" } }
+    const stored = (directory: string) => JSON.parse(readFileSync(join(directory, "bucket.logs.json"), "utf8"))
+
+    test("every step of a scenario runs it, and so does the clean-up", async () => {
+      const [directory, log] = [scratch(), join(scratch(), "log")]
+      const executable = join(scratch(), "logged")
+      writeFileSync(executable, `#!/bin/sh\nls "${directory}" >"${log}"\nexec "${inZip(Header.host)}"`, { mode: 0o755 })
+      const after = () => {
+        expect(stored(directory)).toMatchObject({ id: "logs" })
+        writeFileSync(log, "")
+      }
+      await Scenario.run(storage, [{ resources, after }], { cli, executable, env: { STORAGE_DIRECTORY: directory } })
+      expect([readFileSync(log, "utf8"), readdirSync(directory)]).toEqual(["bucket.logs.json\n", []])
+    })
+
+    const libraries = "/usr/aarch64-linux-gnu"
+    if (spawnSync("qemu-aarch64", ["--version"]).status !== 0 || !existsSync(`${libraries}/lib`))
+      return skipOutsideCi("linux_arm64 applies", "needs the Debian packages qemu-user and libc6-arm64-cross")
+    test("linux_arm64 applies under qemu", { timeout }, async () => {
+      const [directory, executable] = [scratch(), join(scratch(), "emulated")]
+      writeFileSync(executable, `#!/bin/sh\nexec qemu-aarch64 -L ${libraries} "${inZip("linux_arm64")}"`, {
+        mode: 0o755
+      })
+      const env = { STORAGE_DIRECTORY: directory }
+      await using workspace = await Workspace.make({ cli, providers: { storage: executable }, env })
+      workspace.write('resource "storage_bucket" "a" { name = "logs" }')
+      expect(await workspace.apply()).toMatchObject({ code: 0, diagnostics: [] })
+      expect(stored(directory)).toMatchObject({ id: "logs" })
+    })
+  })
+
+  test("the harness refuses an executable that it could not run as the test means", async () => {
+    const executable = inZip(Header.host)
+    await expect(Harness.open(storage, { executable })).rejects.toThrow("Only a CLI can run an executable")
+    await expect(Harness.open(storage, { cli: "tofu", executable: out })).rejects.toThrow("which is not a file")
+    const layer = Layer.empty
+    await expect(Harness.open(storage, { cli: "tofu", executable, layer })).rejects.toThrow(
+      "cannot reach an executable"
     )
-    expect(JSON.parse(readFileSync(join(out, names[1]), "utf8"))).toEqual({
+  })
+})
+
+describe("the README's provider, packaged by the plain command", () => {
+  const source = /^```ts\n(.*?)^```/ms.exec(readFileSync(join(root, "README.md"), "utf8"))?.[1] ?? ""
+  const folder = project({ "package.json": '{ "version": "1.2.3-beta.1" }', "provider.ts": source })
+  const prefix = "terraform-provider-acme_1.2.3-beta.1_"
+  const names = [`${prefix}${Header.host}.zip`, `${prefix}manifest.json`, `${prefix}SHA256SUMS`, "mirror"] as const
+  let ran: Ran
+
+  beforeAll(async () => {
+    ran = await plansafe(["package", "provider.ts", "--out", "the release"], folder)
+    if (ran.code !== 0) throw new Error(ran.stderr)
+  }, timeout)
+
+  test("is compiled ahead of time, into the files that a registry expects", () => {
+    expect(ran.stderr).toContain(`${Header.host}: compiling ahead of time`)
+    expect(ran.stderr).not.toContain("warning")
+    expect(ran.stdout).toBe(names.map((name) => `the release/${name}\n`).join(""))
+    expect(readdirSync(join(folder, "the release")).sort()).toEqual([...names].sort())
+    expect(JSON.parse(readFileSync(join(folder, "the release", names[1]), "utf8"))).toEqual({
       version: 1,
       metadata: { protocol_versions: ["5.0", "6.0"] }
     })
@@ -54,68 +210,52 @@ describe("a packaged provider", () => {
       const env = { PATH: scratch(), TF_CLI_CONFIG_FILE: config, NODE_OPTIONS: "--require ./absent.js --no-such-flag" }
       await using workspace = await Workspace.make({ cli, providers: {}, env })
       workspace.write("{}", "required_providers.tf.json")
-      workspace.write(`
-        terraform {
-          required_providers {
-            ${/^storage = .*/m.exec(ran.stderr)?.[0]}
-          }
-        }
-        resource "storage_bucket" "a" { name = "logs" }
-      `)
+      workspace.write(`terraform {\nrequired_providers {\n${/^acme = .*/m.exec(ran.stderr)?.[0]}\n}\n}`, "source.tf")
+      workspace.write('resource "acme_site" "a" { name = "shop" }')
       // Its parser is loaded on demand.
-      workspace.write("directory: objects\n", ".storagerc.yaml")
-
+      workspace.write("region: north\n", ".acmerc.yaml")
       expect(await workspace.run(["init", "-no-color"])).toMatchObject({ code: 0 })
-      expect(await workspace.apply()).toMatchObject({ code: 0, diagnostics: [] })
-      const stored = readFileSync(join(workspace.directory, "objects/bucket.logs.json"), "utf8")
-      expect(JSON.parse(stored)).toMatchObject({ id: "logs" })
+      expect(await workspace.apply()).toMatchObject({ code: 0, diagnostics: [], changes: { "acme_site.a": "create" } })
 
-      // By its bare name. Node would warn here of an experimental feature, or of a code cache that it rejects.
-      const installed = `.terraform/providers/terraform.local/local/storage/1.2.3-beta.1/${Header.host}`
-      const byHand = spawnSync("terraform-provider-storage_v1.2.3-beta.1", {
-        env: { PATH: join(workspace.directory, installed) },
-        encoding: "utf8"
-      })
-      expect(byHand.stderr).toMatch(/^This program is a provider.*\n.*\n.*--version.*\n$/)
-
-      const answer = (...args: Array<string>) =>
-        execFileSync("terraform-provider-storage_v1.2.3-beta.1", args, {
+      const installed = `.terraform/providers/terraform.local/local/acme/1.2.3-beta.1/${Header.host}`
+      const byHand = (...args: Array<string>) =>
+        spawnSync("terraform-provider-acme_v1.2.3-beta.1", args, {
           cwd: workspace.directory,
           env: { PATH: join(workspace.directory, installed) },
           encoding: "utf8"
         })
-      expect(answer("--version")).toMatch(/^terraform-provider-storage 1\.2\.3-beta\.1 \(plansafe [\d.]+\)\n$/)
-      expect(answer("explain")).toMatch(/^directory +objects +\.storagerc\.yaml:1$/m)
-      expect(JSON.parse(answer("gates", "--json"))).toMatchObject({ provider: "storage" })
+      expect(byHand().stderr).toMatch(/^This program is a provider.*\n.*\n.*--version.*\n$/)
+      expect(byHand("--version").stdout).toMatch(/^terraform-provider-acme 1\.2\.3-beta\.1 \(plansafe [\d.]+\)\n$/)
+      expect(byHand("explain").stdout).toMatch(/^region +north +\.acmerc\.yaml:1$/m)
+      expect(JSON.parse(byHand("gates", "--json").stdout)).toMatchObject({ provider: "acme" })
     })
   })
 })
 
-test("the same script gives the same blob, with a code cache only for this platform", async () => {
-  const text = await Executable.script(storage, Bundle.main("1.2.3", undefined))
-  const blob = (platform: string) =>
-    Executable.blob(text, { maker: process.execPath, platform } as Runtime.Target, scratch())
-  const [first, second, foreign] = await Promise.all([blob(Header.host), blob(Header.host), blob("windows_arm64")])
-  expect(first.equals(second)).toBe(true)
-  expect(foreign.length - Buffer.byteLength(text)).toBeLessThan(100)
-  expect(first.length).toBeGreaterThan(foreign.length + 10_000)
+test("a declaration that differs on Bun fails the packaging, and no zip is written", { timeout }, async () => {
+  const folder = project({
+    "provider.ts": `import * as Schema from "effect/Schema"
+      import { Attribute, DataSource, Provider } from "plansafe"
+      const source = (name, description) => DataSource.make(name, { a: Attribute.optional(Schema.String, { description }) }, { read: () => null })
+      export default Provider.make("odd", { dataSources: [source("same", "a"), source("other", process.versions.bun ?? "Node")] })`
+  })
+  const { code, stderr } = await plansafe(toBytecode, folder)
+  expect({ code, stderr }).toMatchObject({ code: 1, stderr: expect.stringContaining("It differs in odd_other. ") })
+  expect(readdirSync(join(folder, "release"))).toEqual(["mirror"])
 })
 
-test("what only a module can do is refused by name", async () => {
-  const entry = join(project(`globalThis.find = () => import.meta.resolve("a")`), "provider.ts")
-  await expect(Executable.script(entry, Bundle.main("1.2.3", undefined))).rejects.toThrow(
-    /^Cannot package .*import\.meta has only url/
-  )
-})
-
-needs(["node-24"], "conda's Node, a stub over a shared library", (node) => {
-  test("is refused with the way out when it runs the command, before anything is written", () => {
-    const out = join(scratch(), "out")
-    const main = ["--import", createRequire(import.meta.url).resolve("tsx"), join(root, "src/cli/main.ts")]
-    const { status, stdout, stderr } = spawnSync(node, [...main, "package", storage, "--out", out], {
-      encoding: "utf8"
-    })
-    expect({ status, stdout, written: existsSync(out) }).toEqual({ status: 1, stdout: "", written: false })
-    expect(stderr).toMatch(/^error: The Node that runs this command.* shared library libnode\.so.*--node\.\n$/)
+needs(["provider-random", "terraform-1.15"], "a packaged wrapper", (released, cli) => {
+  test("carries its child, and applies from the mirror", { timeout }, async () => {
+    const folder = project({ "provider.ts": blockOf("docs/wrapping.md", "provider.ts") })
+    const { code, stderr } = await plansafe([...toBytecode, "--wrapped", inMirror(released)], folder)
+    expect(code, stderr).toBe(0)
+    await using workspace = await Workspace.make({ cli, providers: {}, env: { PATH: scratch() } })
+    workspace.write("{}", "required_providers.tf.json")
+    workspace.write(`terraform {\nrequired_providers {\n${/^random = .*/m.exec(stderr)?.[0]}\n}\n}`, "source.tf")
+    workspace.write('resource "random_pet" "a" {}')
+    expect(await workspace.run(["init", `-plugin-dir=${join(folder, "release/mirror")}`])).toMatchObject({ code: 0 })
+    expect(await workspace.apply()).toMatchObject({ code: 0, changes: { "random_pet.a": "create" } })
+    workspace.write('resource "random_pet" "a" { separator = "+" }')
+    expect((await workspace.plan()).output).toContain("separator needs beta features")
   })
 })

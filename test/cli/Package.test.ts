@@ -10,92 +10,29 @@ import { protocolsOf } from "../../src/cli/Package.ts"
 import * as Header from "../../src/cli/package/Header.ts"
 import * as Identity from "../../src/cli/package/Identity.ts"
 import * as Release from "../../src/cli/package/Release.ts"
-import * as Runtime from "../../src/cli/package/Runtime.ts"
 import { scratch } from "../support/Build.ts"
 
 const misused = (problem: string): never => {
   throw new Error(`usage: ${problem}`)
 }
 
-const file = (content: Buffer | string, name = "node"): string => {
+const file = (content: Buffer | string, name = "file"): string => {
   const path = join(scratch(), name)
   writeFileSync(path, content)
   return path
 }
 
-describe("a Node", () => {
-  const elf = (machine: string, abi = "00") => `7f454c46020101${abi}${"00".repeat(10)}${machine}`
-  const pe = (machine: string) => `4d5a${"00".repeat(58)}4000000050450000${machine}`
-  const headers: Record<string, string> = {
-    linux_amd64: elf("3e00"),
-    linux_arm64: elf("b700", "03"),
-    darwin_amd64: "cffaedfe07000001",
-    darwin_arm64: "cffaedfe0c000001",
-    windows_amd64: pe("6486"),
-    windows_arm64: pe("64aa")
-  }
-  const own = process.versions.node
-  const foreign = Header.host === "linux_arm64" ? "linux_amd64" : "linux_arm64"
-  const marks = (version = own, fuse = ":0") => `\0node.js/v${version}\0${Runtime.fuse}${fuse}\0`
-  const image = (header: string | undefined, body = marks()) =>
-    Buffer.concat([Buffer.from((header ?? "").padEnd(256, "0"), "hex"), Buffer.from(body)])
-  const node = (body?: string, platform = foreign) => file(image(headers[platform], body))
-
-  test("has its platform and version read from the file", () => {
-    const found = Runtime.targets(
-      Object.values(headers).map((header) => file(image(header))),
-      misused
-    )
-    expect(found.map(({ platform, version }) => [platform, version])).toEqual(
-      Object.keys(headers).map((platform) => [platform, own])
-    )
-  })
-
-  test("that is universal gives the half that is asked for", () => {
-    const halves = [image(headers.darwin_amd64), image(headers.darwin_arm64)] as const
-    const table = Buffer.alloc(64)
-    const { length } = halves[0]
-    for (const [index, word] of [0xcafebabe, 2, 0, 0, 64, length, 0, 0, 0, 64 + length, length].entries())
-      table.writeUInt32BE(word, 4 * index)
-    const path = file(Buffer.concat([table, ...halves]))
-    const found = Runtime.targets([`darwin_amd64=${path}`, `darwin_arm64=${path}`], misused)
-    expect(found.map(({ bytes }) => bytes)).toEqual(halves)
-  })
-
-  test("of another platform is prepared by a Node of its version that runs here", () => {
-    const here = node(marks("99.1.0"), Header.host)
-    expect(Runtime.targets([node(marks("99.1.0")), here], misused).map(({ maker }) => maker)).toEqual([here, here])
-    expect(Runtime.targets([node()], misused)[0]?.maker).toBe(process.execPath)
-  })
-
-  test.each<[string, () => ReadonlyArray<string>, RegExp]>([
-    ["missing", () => [join(scratch(), "node")], /node cannot be read \(ENOENT\).*nodejs\.org/],
-    ["a folder", () => [scratch()], /cannot be read \(EISDIR\)/],
-    ["empty", () => [file("")], /is not a Node executable/],
-    ["a script", () => [file(`#!/bin/sh\n${marks()}`)], /is not a Node executable/],
-    ["another program", () => [node("\0libssl.so.3\0")], /is not Node/],
-    ["a stub", () => [node("\0libnode.so.137\0")], /needs the shared library libnode\.so\.137.*--node/],
-    ["linked to libuv", () => [node(`${marks()}/opt/lib/libuv.1.dylib\0`)], /shared library libuv\.1\.dylib/],
-    ["version 18", () => [node(marks("18.20.8"))], /is Node 18\.20\.8, which is too old/],
-    ["version 20.18", () => [node(marks("20.18.3"))], /too old/],
-    ["version 21", () => [node(marks("21.7.3"))], /too old/],
-    ["version 22.2", () => [node(marks("22.2.0"))], /too old/],
-    ["without the fuse", () => [node(`node.js/v${own}\0`)], /without support for single executable/],
-    ["already injected", () => [node(marks(own, ":1"))], /already a single executable/],
-    [
-      "of a version that none here has",
-      () => [node(marks("99.1.0"))],
-      /only the same version.*add --node with Node 99/
-    ],
-    ["32-bit", () => [file(image(elf("2800")))], /platform that cannot be packaged/],
-    ["for FreeBSD", () => [file(image(elf("3e00", "09")))], /platform that cannot be packaged/],
-    ["not of its label's platform", () => [`windows_amd64=${node()}`], /is for linux_a..64, not windows_amd64/],
-    ["labelled with no platform", () => [`linux_x64=${node()}`], /^usage: .*linux_x64.*linux_amd64/],
-    ["a label alone", () => ["linux_amd64="], /^usage: --node needs the path/],
-    ["the second for its platform", () => [node(), node()], /^usage: .* are both for linux_/]
-  ])("is refused if it is %s", (_, given, message) => {
-    expect(() => Runtime.targets(given(), misused)).toThrow(message)
-  })
+test.each<[string, string, ReadonlyArray<string | undefined>]>([
+  ["ELF", `7f454c4602010100${"00".repeat(10)}3e00`, ["linux_amd64"]],
+  ["ELF with GNU's mark", `7f454c4602010103${"00".repeat(10)}b700`, ["linux_arm64"]],
+  ["32-bit ELF", `7f454c4601010100${"00".repeat(10)}2800`, [undefined]],
+  ["FreeBSD's ELF", `7f454c4602010109${"00".repeat(10)}3e00`, [undefined]],
+  ["Mach-O", "cffaedfe0c000001", ["darwin_arm64"]],
+  ["universal Mach-O", `cafebabe0000000201000007${"00".repeat(16)}0100000c`, ["darwin_amd64", "darwin_arm64"]],
+  ["PE", `4d5a${"00".repeat(58)}400000005045000064aa`, ["windows_arm64"]],
+  ["a script", Buffer.from("#!/bin/sh").toString("hex"), []]
+])("the platforms of a wrapped executable are read from its header: %s", (_, header, platforms) => {
+  expect(Header.platformsIn(Buffer.from(header.padEnd(256, "0"), "hex"))).toEqual(platforms)
 })
 
 describe("the version and address", () => {

@@ -1,5 +1,5 @@
 /** Runs a real server for one test file. */
-import { spawn } from "node:child_process"
+import { type SpawnOptions, spawn } from "node:child_process"
 import { randomInt } from "node:crypto"
 import { once } from "node:events"
 import { type AddressInfo, createServer, type Server } from "node:net"
@@ -29,14 +29,16 @@ export const freePorts = async (count: number): Promise<Array<number>> => {
 export const start = async (
   program: string,
   args: ReadonlyArray<string>,
-  ready: (log: string) => unknown
+  ready: (log: string) => unknown,
+  options: Pick<SpawnOptions, "env" | "cwd" | "uid" | "gid"> = {}
 ): Promise<() => Promise<void>> => {
-  const child = spawn(program, args, { env: {}, stdio: ["ignore", "ignore", "pipe"] })
+  const child = spawn(program, args, { env: {}, ...options, stdio: ["ignore", "pipe", "pipe"] })
   const closed = once(child, "close")
   let log = ""
-  child.stderr.on("data", (text) => {
-    log = (log + text).slice(-20_000)
-  })
+  for (const output of [child.stdout, child.stderr])
+    output.on("data", (text) => {
+      log = (log + text).slice(-20_000)
+    })
   const stop = async () => {
     child.kill("SIGKILL")
     await closed

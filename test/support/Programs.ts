@@ -15,6 +15,7 @@ const programs = {
   "node-22": ["node-22", "bin/node"],
   "node-24": ["node-24", "bin/node"],
   actionlint: ["actionlint", "bin/actionlint"],
+  gitea: ["gitea", "bin/gitea"],
   jq: ["jq", "bin/jq"],
   mysql: ["mysql", "bin/mysqld"],
   kubernetes: ["kubernetes", "bin/kube-apiserver"],
@@ -42,11 +43,19 @@ export const needs = <const Names extends ReadonlyArray<Program>>(
   })
 }
 
-/** One `describe` for each supported CLI. `cli` is the executable's path. */
+/** Whether this is `npm run test:all`, which also runs what takes too long for every commit. */
+export const everything: boolean = Boolean(process.env.PLANSAFE_ALL)
+
+/** For a main scenario: one `describe` for each supported CLI. `cli` is the executable's path. */
 export const eachCli = (title: string, body: (cli: string) => void): void => {
   needs(["terraform-1.15"], `${title} (Terraform 1.15)`, body)
   needs(["tofu-1.11"], `${title} (OpenTofu 1.11)`, body)
 }
+
+/** For a table of cases: `eachCli` in `test:all`, and otherwise Terraform alone. */
+export const oneCli: typeof eachCli = everything
+  ? eachCli
+  : (title, body) => needs(["terraform-1.15"], `${title} (Terraform 1.15)`, body)
 
 /** The executable in the mirror of a released provider. */
 export const inMirror = (mirror: string): string => {

@@ -23,7 +23,7 @@ const usual: Table = {
   dev: "plansafe dev provider.ts --",
   build: "plansafe build provider.ts --out dist",
   docs: "plansafe docs provider.ts --out docs",
-  package: "plansafe package provider.ts --runtime bun --out release"
+  package: "plansafe package provider.ts --out release"
 }
 
 const textOf = (path: string): string => (existsSync(path) ? readFileSync(path, "utf8") : "")

@@ -20,19 +20,19 @@ jobs:
   package:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v7
         with:
-          node-version: 22
-      - uses: hashicorp/setup-terraform@v3
+          node-version: lts/*
+      - uses: hashicorp/setup-terraform@v4
         with:
           terraform_wrapper: false
       - run: npm ci
       - run: npm run check
 ${steps}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: release
           path: release/terraform-provider-*
@@ -44,7 +44,7 @@ ${steps}
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           name: release
       - name: Sign the checksums
@@ -86,4 +86,4 @@ export const ofWrapper = (name: string, source: string | undefined, version: str
             unzip -q "$work"/mirror/*/*/*/*_"$platform".zip -d "$work/$platform"
             flags+=(--platform "$platform" --wrapped "$platform=$(echo "$work/$platform"/terraform-provider-*)")
           done
-          npx plansafe package provider.ts --runtime bun --out release --release "\${GITHUB_REF_NAME#v}" "\${flags[@]}"`)
+          npx plansafe package provider.ts --out release --release "\${GITHUB_REF_NAME#v}" "\${flags[@]}"`)

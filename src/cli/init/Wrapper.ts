@@ -108,7 +108,7 @@ export const make = (child: Inspected, given: string, folder: string, name: stri
       check: "tsc",
       dev: `plansafe dev provider.ts ${wrapped} --`,
       build: `plansafe build provider.ts ${wrapped} --out dist`,
-      package: `plansafe package provider.ts ${wrapped}${release} --runtime bun --out release`
+      package: `plansafe package provider.ts ${wrapped}${release} --out release`
     }
   }
 }

@@ -24,7 +24,9 @@ export interface Children {
 }
 
 const read = (given: string, misused: (problem: string) => never) => {
-  const { label, path } = Header.labelled("--wrapped", given, misused)
+  const [, label, path = given] = /^([a-z]+_[a-z0-9]+)=(.*)$/s.exec(given) ?? []
+  if (label !== undefined && !Header.platforms.includes(label))
+    misused(`--wrapped names the platform ${label}. Use one of ${Header.platforms.join(", ")}.`)
   let bytes: Buffer
   try {
     bytes = readFileSync(path)
@@ -34,7 +36,7 @@ const read = (given: string, misused: (problem: string) => never) => {
     )
   }
   // A script has no header.
-  const found = Header.images(bytes).map(({ platform }) => platform)
+  const found = Header.platformsIn(bytes)
   const platform = label ?? found[0] ?? Header.host
   if (found.length > 0 && !found.includes(platform))
     throw new Error(`--wrapped ${path} is for ${found[0] ?? "another platform"}, not ${platform}.`)
