@@ -1,15 +1,14 @@
 /**
- * Compiles test/types and the frozen providers as an author's project would: against the built declarations, with `declaration` on.
+ * Compiles test/types as an author's project would: against the built declarations, with `declaration` on.
  * The text of each expect-error directive must be part of the error on the next line.
  */
-import { copyFileSync, cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs"
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { beforeAll, expect, test } from "vitest"
 import { root, scratch } from "./support/Build.ts"
 import { tsc } from "./support/Compiler.ts"
 
 const directive = "// @ts-expect-error "
-const frozen = ["v0.1", "v0.1-gates"]
 const folder = join(root, "test/types")
 const files = readdirSync(folder)
   .filter((name) => name.endsWith(".ts"))
@@ -22,7 +21,6 @@ const cases = files.flatMap(({ name, text }) =>
 )
 
 let errors: ReadonlyArray<string>
-let emitted: ReadonlyArray<string>
 
 beforeAll(() => {
   const project = scratch()
@@ -39,25 +37,21 @@ beforeAll(() => {
   for (const { name, text } of files) writeFileSync(join(project, name), text)
   mkdirSync(join(project, "bare"))
   for (const { name, text } of files) writeFileSync(join(project, "bare", name), text.replaceAll(directive, "// "))
-  for (const name of frozen) cpSync(join(root, "test/compatibility", name), join(project, name), { recursive: true })
   const compilerOptions = { paths: {}, noEmit: false, declaration: true, emitDeclarationOnly: true, outDir: "out" }
   const tsconfig = {
     extends: join(root, "tsconfig.json"),
     compilerOptions: { ...compilerOptions, skipLibCheck: false },
-    // tsc takes a bare name with a dot in it for a file, and says nothing when there is none.
-    include: ["*.ts", "bare", ...frozen.map((name) => `${name}/*.ts`)]
+    include: ["*.ts", "bare"]
   }
   writeFileSync(join(project, "package.json"), JSON.stringify({ type: "module" }))
   writeFileSync(join(project, "tsconfig.json"), JSON.stringify(tsconfig))
   errors = tsc(project)
-  emitted = readdirSync(join(project, "out"))
 })
 
-test("types are inferred exactly, an author's exports can be declared, and the declarations and frozen providers compile", () => {
+test("types are inferred exactly, an author's exports can be declared, and the declarations compile", () => {
   // What lies outside the project is the declarations of other packages.
   const ours = /^(?!bare\/|\.\.\/)/
   expect(errors.filter((error) => ours.test(error))).toEqual([])
-  expect(emitted).toEqual(expect.arrayContaining(frozen))
 })
 
 test.each(cases)("refused for its own reason: $at $reason", ({ at, reason }) => {

@@ -18,8 +18,6 @@ jobs:
     steps:
       - uses: actions/checkout@v7
         with:
-          # A test reads the first release's examples from the history.
-          fetch-depth: 0
           persist-credentials: false
       - uses: actions/setup-node@v7
         with:

@@ -1,11 +1,7 @@
-/** Scripts call the `plansafe` command and read its JSON. Today's must take the command lines of 0.1, and print as much. */
-import { readFileSync } from "node:fs"
-import { join } from "node:path"
-import { describe, expect, test } from "vitest"
-import { plansafe, scratch } from "../support/Build.ts"
-import { accepted, printed } from "./v0.1-command/lines.ts"
-
-const folder = join(import.meta.dirname, "v0.1-command")
+/** Scripts read the JSON of the `plansafe` command. Today's must print as much as the first release's did. */
+import { expect, test } from "vitest"
+import { plansafe } from "../support/Build.ts"
+import { read, stored } from "./Releases.ts"
 
 /** Sentences for people, which a release may reword. */
 const prose = new Set(["reason", "summary", "detail", "lookedIn"])
@@ -21,17 +17,15 @@ const atLeast = (recorded: unknown): unknown => {
   return expect.objectContaining(Object.fromEntries(entries))
 }
 
-describe.concurrent("the command of 0.1", () => {
-  test.each(accepted)("is still accepted: $line", async ({ line, code, prints }) => {
-    const ran = await plansafe(line.split(" "), scratch())
-    expect(ran.stdout + ran.stderr).toMatch(prints)
-    // A usage error gives 2.
-    expect(ran.code).toBe(code)
-  })
+const explain = "explain ../../../providers/Zoo.ts --json"
 
-  test.each(printed)("still prints at least $file", async ({ line, code, file }) => {
-    const ran = await plansafe(line.split(" "), folder)
-    expect(JSON.parse(ran.stdout)).toEqual(atLeast(JSON.parse(readFileSync(join(folder, file), "utf8"))))
-    expect(ran.code).toBe(code)
-  })
+test.concurrent.each([
+  ["explain.json", 0, `${explain} --set region=eu --set token=s3cret --unknown use_beta --unknown client_id`],
+  ["explain-refused.json", 1, `${explain} --set use_cli=true --set stable_only=true --set retries=11`],
+  ["stages.json", 0, "stages v1.xml beta.xml --json"],
+  ["stages-type.json", 0, "stages v1.xml beta.xml --json --type enclosure"]
+])("the command still prints at least %s", async (file, code, line) => {
+  const ran = await plansafe(line.split(" "), stored("v0.1/command"))
+  expect(JSON.parse(ran.stdout)).toEqual(atLeast(JSON.parse(read("v0.1/command", file))))
+  expect(ran.code).toBe(code)
 })

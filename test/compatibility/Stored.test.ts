@@ -1,12 +1,10 @@
 /** What users stored with a release opens, whole, in this one. See stored/README.md. */
 
-import { readFileSync } from "node:fs"
-import { join } from "node:path"
 import * as Effect from "effect/Effect"
 import * as Redacted from "effect/Redacted"
 import * as Lossless from "lossless-json"
 import { Host } from "plansafe"
-import { Harness } from "plansafe/testing"
+import type { Body } from "plansafe/testing"
 import { beforeAll, describe, expect, test } from "vitest"
 import * as Target from "../../src/config/Target.ts"
 import { isError } from "../../src/diagnostic/Diagnostic.ts"
@@ -15,15 +13,14 @@ import * as Private from "../../src/state/Private.ts"
 import * as Equality from "../../src/value/Equality.ts"
 import * as Json from "../../src/value/json/Json.ts"
 import * as Value from "../../src/value/Value.ts"
+import * as Marks from "../../src/wrap/Marks.ts"
 import { open } from "./Opened.ts"
-import { configuration, provider } from "./stored/v0.1/configuration.ts"
-import { config } from "./v0.1/config.ts"
-import * as Zoo from "./Zoo.ts"
+import * as Farm from "./providers/Farm.ts"
+import { config } from "./providers/ZooConfig.ts"
+import { fillServices, read, states, stored } from "./Releases.ts"
 
 const decode = (bytes: Uint8Array) => Effect.runSync(Private.decode(bytes))
 
-const folder = join(import.meta.dirname, "stored/v0.1")
-const read = (name: string) => readFileSync(join(folder, name), "utf8")
 const run = Effect.runPromise
 const deferralAllowed = false
 
@@ -35,12 +32,7 @@ interface StateFile {
   }>
 }
 
-// The service gets the objects that the state files describe.
-beforeAll(async () => {
-  Zoo.empty()
-  await using harness = await Harness.open(provider)
-  expect((await harness.apply(configuration)).ok).toBe(true)
-})
+beforeAll(fillServices)
 
 const gatesUsed: Record<string, unknown> = {
   "zoo_enclosure.full": { beta: ["camera", "climate"] },
@@ -50,38 +42,48 @@ const gatesUsed: Record<string, unknown> = {
   "zoo_tour.gated": { labs: [] }
 }
 
-describe.each(["terraform.tfstate", "tofu.tfstate"])("%s of 0.1", (file) => {
-  const { resources } = Lossless.parse(read(file)) as StateFile
+const files = states.flatMap((one) => ["terraform.tfstate", "tofu.tfstate"].map((file) => ({ ...one, file })))
 
-  test.each(Object.entries(configuration.resources))("%s keeps every value, and plans no change", async (at, body) => {
-    const stored = resources.find(({ type, name }) => `${type}.${name}` === at)?.instances[0] ?? expect.fail()
-    const { calls, value } = await open(provider, configuration.provider, at)
-    const json = Lossless.stringify(stored.attributes) ?? ""
-    const upgraded = await run(calls.upgrade({ version: Number(stored.schema_version), json }))
-    const bytes = Buffer.from(stored.private, "base64")
-    const fresh = await run(calls.read({ state: upgraded.state, private: bytes, deferralAllowed }))
-    for (const { diagnostics, state } of [upgraded, fresh]) {
-      expect(diagnostics).toEqual([])
-      // A later release may add attributes of its own.
-      const kept = Lossless.parse(Json.encode(calls.type, state)) as object
-      expect(kept).toEqual({ ...kept, ...stored.attributes })
-    }
-    expect(decode(fresh.private)).toEqual(decode(bytes))
+describe.each(files)("$file in $folder", ({ folder, file, provider, configuration }) => {
+  const { resources } = Lossless.parse(read(folder, file)) as StateFile
 
-    // With a refresh and without one.
-    for (const { state: prior, private: kept } of [fresh, { state: upgraded.state, private: bytes }]) {
-      const plan = await run(calls.plan({ prior, private: kept, config: value(body), deferralAllowed }))
-      expect([plan.diagnostics.filter(isError), plan.replace]).toEqual([[], []])
-      expect(Equality.equals(calls.type, plan.planned, prior)).toBe(true)
+  test.each(Object.entries<Body>(configuration.resources))(
+    "%s keeps every value, and plans no change",
+    async (at, body) => {
+      const object = resources.find(({ type, name }) => `${type}.${name}` === at)?.instances[0] ?? expect.fail()
+      const { calls, value } = await open(provider, configuration.provider, at)
+      const json = Lossless.stringify(object.attributes) ?? ""
+      const upgraded = await run(calls.upgrade({ version: Number(object.schema_version), json }))
+      const bytes = Buffer.from(object.private, "base64")
+      const fresh = await run(calls.read({ state: upgraded.state, private: bytes, deferralAllowed }))
+      for (const { diagnostics, state } of [upgraded, fresh]) {
+        expect(diagnostics).toEqual([])
+        // A later release may add attributes of its own.
+        const kept = Lossless.parse(Json.encode(calls.type, state)) as object
+        expect(kept).toEqual({ ...kept, ...object.attributes })
+      }
+      // The time of the create is kept only until a refresh has found the object.
+      const { created: _, ...lasting } = decode(bytes)
+      expect(decode(fresh.private)).toMatchObject(lasting)
+
+      // With a refresh and without one.
+      for (const { state: prior, private: kept } of [fresh, { state: upgraded.state, private: bytes }]) {
+        const plan = await run(calls.plan({ prior, private: kept, config: value(body), deferralAllowed }))
+        expect([plan.diagnostics.filter(isError), plan.replace]).toEqual([[], []])
+        expect(Equality.equals(calls.type, plan.planned, prior)).toBe(true)
+      }
+      expect(Plain.untyped(Value.get(fresh.state, "provider_gates"))).toEqual(gatesUsed[at] ?? null)
     }
-    const records = [upgraded, fresh].map(({ state }) => Plain.untyped(Value.get(state, "provider_gates")))
-    expect(records).toEqual([null, gatesUsed[at]])
-  })
+  )
 })
 
+const kindsIn = (file: string, meaning: (bytes: Uint8Array) => unknown) =>
+  Object.fromEntries(
+    Object.entries<string>(JSON.parse(read(file))).map(([kind, text]) => [kind, meaning(Buffer.from(text))])
+  )
+
 test("each kind of private state of 0.1 keeps its meaning", () => {
-  const kinds = Object.entries<string>(JSON.parse(read("private.json")))
-  expect(Object.fromEntries(kinds.map(([kind, text]) => [kind, decode(Buffer.from(text))]))).toEqual({
+  expect(kindsIn("v0.1/private.json", decode)).toEqual({
     plain: {},
     home: { home: "beta" },
     imported: { imported: true },
@@ -91,14 +93,64 @@ test("each kind of private state of 0.1 keeps its meaning", () => {
 })
 
 test("each kind of private state that holds a plan's decisions keeps its meaning", () => {
-  const kinds = Object.entries<string>(JSON.parse(read("../decisions/private.json")))
-  expect(Object.fromEntries(kinds.map(([kind, text]) => [kind, decode(Buffer.from(text))]))).toEqual({
+  expect(kindsIn("decisions/private.json", decode)).toEqual({
     created: { created: 1_000_000, spelling: Target.digest('[["url","https://a.invalid/"]]') },
     closed: { closed: ["beta"] },
     undecided: { undecided: ["beta"] },
     successor: { pending: ["beta"], waivers: [["tier:one-of", "tier"]], settings: [["region", Target.digest("eu")]] }
   })
 })
+
+test("each kind of private state of 64d577d keeps its meaning", () => {
+  const spelling = Target.digest('[["endpoint","https://EU.zoo.invalid/api/"]]')
+  expect(kindsIn("64d577d/private.json", decode)).toEqual({
+    home: { home: "beta", spelling },
+    created: { origin: "created", created: 1798884562777, data: [["etag", 'W/"1"']] },
+    imported: { imported: true },
+    closed: { closed: ["beta"], spelling },
+    undecided: { undecided: ["beta"], spelling },
+    successor: {
+      spelling,
+      pending: ["beta"],
+      waivers: [["species:one-of", "species"]],
+      settings: [
+        ["region", Target.digest("eu")],
+        ["default_tags", "fab979e72498065a"]
+      ]
+    },
+    hooked: { hooked: ["season"] },
+    sdkv2: { origin: "sdkv2" }
+  })
+})
+
+test("each of a wrapper's private keys of 64d577d keeps its meaning, and the child gets its own bytes", () => {
+  const taken = (bytes: Uint8Array) => {
+    const [marks, own] = Marks.take(bytes)
+    return [marks, Buffer.from(own).toString()]
+  }
+  expect(kindsIn("64d577d/random/private.json", taken)).toEqual({
+    object: [{ target: { realm: "north" }, spelling: Target.digest('[["realm","North/"]]') }, ""],
+    sdkv2: [{ target: { realm: "north" } }, "null"],
+    successor: [{ gates: ["beta"], waivers: ["random_pet.length"] }, '{"schema_version":"1"}']
+  })
+})
+
+/** What a provider finds in a stored working directory, whose `home` and `etc` stand in for `~` and `/etc`. */
+const settingsIn = async (folder: string, declared: typeof config | typeof Farm.config) => {
+  const configured: Effect.Effect<{ settings: object; warnings: unknown }, unknown> = declared.configure({})
+  const { settings, warnings } = await configured.pipe(
+    Effect.provideService(Host.Environment, {}),
+    Effect.provideService(Host.WorkingDirectory, stored(folder)),
+    Effect.provideService(Host.HomeDirectory, stored(folder, "home")),
+    Effect.provideService(Host.MachineDirectory, stored(folder, "etc")),
+    run
+  )
+  expect(warnings).toEqual([])
+  const known = Object.entries(settings).flatMap(([key, one]) =>
+    one._tag === "Known" ? [[key, Redacted.isRedacted(one.value) ? Redacted.value(one.value) : one.value]] : []
+  )
+  return Object.fromEntries(known)
+}
 
 const eu = { region: "eu", endpoint: "https://eu.zoo.invalid" }
 const oidc = { use_oidc: true, scopes: ["read", "write"] }
@@ -119,18 +171,24 @@ test.each(
     json: { ...eu, ...oidc, client_id: "me", retries: 0, stable_only: false, default_tags: { café: "" } }
   })
 )("a settings file of 0.1 gives the same values, without a warning: %s", async (name, expected) => {
-  const { settings, warnings } = await config
-    .configure({})
-    .pipe(
-      Effect.provideService(Host.Environment, {}),
-      Effect.provideService(Host.WorkingDirectory, join(folder, "settings", name)),
-      run
-    )
-  const { auth, ...own } = settings
-  const known = Object.entries(own).flatMap(([key, one]) =>
-    one._tag === "Known" ? [[key, Redacted.isRedacted(one.value) ? Redacted.value(one.value) : one.value]] : []
-  )
   // Where no file has tags, the provider's custom source gives these.
-  expect(Object.fromEntries(known)).toEqual({ default_tags: { region: expected.region }, ...expected })
-  expect([auth._tag, warnings]).toEqual(["Known", []])
+  const others = { default_tags: { region: expected.region }, auth: expect.anything() }
+  expect(await settingsIn(`v0.1/settings/${name}`, config)).toEqual({ ...others, ...expected })
+})
+
+test.each(
+  Object.entries({
+    dotenv: { host: "farm.invalid:8443", token: "Xk#9$fT", season: "late summer" },
+    layered: {
+      profile: "work",
+      host: "https://work.farm.invalid",
+      token: "made-up-token",
+      tenant_id: "012",
+      season: "spring",
+      retries: 7,
+      stable_only: true
+    }
+  })
+)("the settings files of 64d577d give the same values, without a warning: %s", async (name, expected) => {
+  expect(await settingsIn(`64d577d/settings/${name}`, Farm.config)).toEqual(expected)
 })

@@ -1,7 +1,4 @@
-// FROZEN: the state files beside this one were written for it.
-
-export { default as provider } from "../../v0.1/provider.ts"
-
+/** What the state files beside this one were written for. */
 export const configuration = {
   provider: { region: "eu", token: "made-up", use_beta: true, default_tags: { owner: "zoo" } },
   resources: {

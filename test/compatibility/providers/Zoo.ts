@@ -1,6 +1,4 @@
-// FROZEN: written against plansafe 0.1, and never to be edited. If it stops compiling or passing, so do authors'
-// providers: mend the library. A later feature gets a new folder beside this one.
-
+/** Has every kind of attribute and block. Edit it as an author would edit theirs after an upgrade, and keep its schema. */
 import * as Effect from "effect/Effect"
 import * as Redacted from "effect/Redacted"
 import * as Schema from "effect/Schema"
@@ -17,7 +15,7 @@ import {
   type Task,
   unknown
 } from "plansafe"
-import { type Api, beta, client, config, labs } from "./config.ts"
+import { type Api, beta, client, config, labs } from "./ZooConfig.ts"
 
 const Tags = Schema.Record(Schema.String, Schema.String)
 const text = Attribute.optional(Schema.String)

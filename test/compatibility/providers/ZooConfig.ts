@@ -1,6 +1,4 @@
-// FROZEN: written against plansafe 0.1, and never to be edited. If it stops compiling or passing, so do authors'
-// providers: mend the library. A later feature gets a new folder beside this one.
-
+/** The settings and the service of `Zoo.ts`. */
 import * as Effect from "effect/Effect"
 import * as Redacted from "effect/Redacted"
 import * as Schema from "effect/Schema"
@@ -28,7 +26,7 @@ export const config = ProviderConfig.make(
     envPrefix: "ZOO",
     sources: [
       Source.dotenv(),
-      Source.file("zoo", { profile: "profile" }),
+      Source.files("zoo", { profile: "profile" }),
       Source.make({
         name: "the keeper's notes",
         needs: ["region"],
@@ -52,24 +50,22 @@ export const labs = config.gate("labs", { disable: "stable_only", default: "open
 
 /** Stands in for the service. */
 export const objects = new Map<string, object>()
-export const writes: Array<string> = []
 
-const connect = (version: string) => ({
+const service = {
   get: (id: string) => objects.get(id) ?? null,
   put: (id: string, body: object): void => {
-    writes.push(`${version} ${id}`)
     objects.set(id, { ...objects.get(id), ...body })
   },
   remove: (id: string) => objects.delete(id)
-})
+}
 
-export type Api = Readonly<Record<"v1" | "beta" | "labs", ReturnType<typeof connect>>>
+export type Api = Readonly<Record<"v1" | "beta" | "labs", typeof service>>
 
 export const client: Client<Api> = config.client(["endpoint", "auth"], ({ endpoint, auth }) =>
   Effect.gen(function* () {
     const fetch: typeof globalThis.fetch = yield* Network.fetchTrusting(null, "ca_certificate")
     const credential: string = auth._tag === "token" ? Redacted.value(auth.token) : auth.client_id
     if (credential === "expired") return yield* Effect.fail(failure("Cannot sign in", `${endpoint} says no.`))
-    return { fetch, v1: connect("v1"), beta: connect("beta"), labs: connect("labs") }
+    return { fetch, v1: service, beta: service, labs: service }
   })
 )

@@ -1,0 +1,5 @@
+﻿profile: work
+profiles:
+  work:
+    host: https://work.farm.invalid
+    token: made-up-token

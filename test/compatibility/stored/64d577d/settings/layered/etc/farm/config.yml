@@ -1,0 +1,3 @@
+season: winter
+retries: 7
+stable_only: yes
