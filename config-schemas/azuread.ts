@@ -13,7 +13,8 @@ const environments = {
   ...clouds,
   public: clouds.global,
   usgovernment: clouds.usgovernmentl4,
-  dod: clouds.usgovernmentl5
+  dod: clouds.usgovernmentl5,
+  canary: { ...clouds.global, graph: "https://canary.graph.microsoft.com" }
 }
 
 type Environment = keyof typeof environments
@@ -36,7 +37,7 @@ export const fields = {
     target: true,
     description: "The tenant's id or domain name."
   }),
-  client_id: Attribute.required(id, {
+  client_id: Attribute.optional(id, {
     env: "ARM_CLIENT_ID",
     file: "client_id_file_path",
     description: "The application to sign in as."
@@ -58,8 +59,8 @@ export const fields = {
     "The bearer token for `oidc_request_url`."
   ),
   ado_pipeline_service_connection_id: text(
-    "ARM_ADO_PIPELINE_SERVICE_CONNECTION_ID",
-    "Signs in through this Azure DevOps service connection."
+    ["ARM_ADO_PIPELINE_SERVICE_CONNECTION_ID", "ARM_OIDC_AZURE_SERVICE_CONNECTION_ID"],
+    "With `use_oidc`, signs in through this Azure DevOps service connection."
   ),
 
   client_certificate: secret("ARM_CLIENT_CERTIFICATE", "Signs in with this PKCS#12 bundle, in base64."),
@@ -96,25 +97,28 @@ export const fields = {
 
 export const options = {
   envPrefix: "AAD",
-  sources: [Source.dotenv(), Source.file("azuread")],
+  sources: [Source.dotenv(), Source.files("azuread")],
   defaults: {
     graph_endpoint: ({ environment }: { readonly environment: Environment }): string => environments[environment].graph,
     login_endpoint: ({ environment }: { readonly environment: Environment }): string => environments[environment].login
   },
   alternatives: {
     auth: {
-      secret: { needs: ["client_secret"] },
-      oidc: { selectedBy: ["use_oidc", "oidc_token"], needs: ["oidc_token"] },
+      secret: { selectedBy: ["client_secret"], needs: ["client_id", "client_secret"] },
+      // A CI system sets the request variables for every job, so only `use_oidc` says that they are meant for Azure.
+      oidc: { selectedBy: ["use_oidc", "oidc_token"], needs: ["client_id", "oidc_token"] },
       azure_devops: {
-        selectedBy: ["ado_pipeline_service_connection_id"],
-        needs: ["ado_pipeline_service_connection_id", "oidc_request_url", "oidc_request_token"]
+        selectedBy: ["use_oidc"],
+        needs: ["client_id", "ado_pipeline_service_connection_id", "oidc_request_url", "oidc_request_token"]
       },
+      github_actions: { selectedBy: ["use_oidc"], needs: ["client_id", "oidc_request_url", "oidc_request_token"] },
       certificate: {
         selectedBy: ["client_certificate", "client_certificate_path"],
+        needs: ["client_id"],
         takes: ["client_certificate", "client_certificate_path", "client_certificate_password"]
       },
-      managed_identity: { selectedBy: ["use_msi"], takes: ["msi_endpoint"] },
-      aks_workload_identity: { selectedBy: ["use_aks_workload_identity"] },
+      aks_workload_identity: { selectedBy: ["use_aks_workload_identity"], takes: ["client_id"] },
+      managed_identity: { selectedBy: ["use_msi"], takes: ["client_id", "msi_endpoint"], yields: true },
       // `use_cli` only allows the Azure CLI, and pipelines leave it on beside a secret.
       azure_cli: { selectedBy: ["use_cli"], yields: true }
     }
@@ -122,53 +126,3 @@ export const options = {
 } as const
 
 export default ProviderConfig.make(fields, options)
-
-const withCanary = { ...environments, canary: { ...clouds.global, graph: "https://canary.graph.microsoft.com" } }
-
-type Cloud = { readonly environment: keyof typeof withCanary }
-
-const { auth } = options.alternatives
-
-/**
- * The declaration for a new provider. It adds GitHub Actions and the `canary` cloud, which would widen the types of the
- * exports above. As in azuread, it reaches Azure DevOps through `use_oidc`, and the Azure CLI needs no `client_id`.
- */
-export const v2 = {
-  fields: {
-    ...fields,
-    client_id: Attribute.optional(id, {
-      env: "ARM_CLIENT_ID",
-      file: "client_id_file_path",
-      description: "The application to sign in as."
-    }),
-    ado_pipeline_service_connection_id: text(
-      ["ARM_ADO_PIPELINE_SERVICE_CONNECTION_ID", "ARM_OIDC_AZURE_SERVICE_CONNECTION_ID"],
-      "With `use_oidc`, signs in through this Azure DevOps service connection."
-    ),
-    environment: Attribute.optional(Schema.Literals(Object.keys(withCanary) as ReadonlyArray<Cloud["environment"]>), {
-      env: "ARM_ENVIRONMENT",
-      default: "global",
-      description: "The cloud to use."
-    })
-  },
-  options: {
-    ...options,
-    defaults: {
-      graph_endpoint: ({ environment }: Cloud): string => withCanary[environment].graph,
-      login_endpoint: ({ environment }: Cloud): string => withCanary[environment].login
-    },
-    alternatives: {
-      auth: {
-        secret: { selectedBy: ["client_secret"], needs: ["client_id", "client_secret"] },
-        // A CI system sets the request variables for every job, so only `use_oidc` says that they are meant for Azure.
-        oidc: { ...auth.oidc, needs: ["client_id", "oidc_token"] },
-        azure_devops: { selectedBy: ["use_oidc"], needs: ["client_id", ...auth.azure_devops.needs] },
-        github_actions: { selectedBy: ["use_oidc"], needs: ["client_id", "oidc_request_url", "oidc_request_token"] },
-        certificate: { ...auth.certificate, needs: ["client_id"] },
-        aks_workload_identity: { ...auth.aks_workload_identity, takes: ["client_id"] },
-        managed_identity: { selectedBy: ["use_msi"], takes: ["client_id", "msi_endpoint"], yields: true },
-        azure_cli: auth.azure_cli
-      }
-    }
-  }
-} as const

@@ -10,8 +10,40 @@ const secret = (env: string, description: string) =>
 
 const texts = (description: string) => Attribute.optional(Schema.Array(Schema.String), { description })
 
+const withScheme = (host: string, scheme = "https"): string => (host.includes("://") ? host : `${scheme}://${host}`)
+
+const isEndpoint = Schema.is(Network.endpoint)
+
+/**
+ * The base URL for a `host` that may have no scheme. That means https, except on loopback with neither a CA nor a client
+ * certificate, as for `kubectl proxy`. kubernetes takes any such host to be http, which would send a token in the clear.
+ */
+export const serverUrl = (host: string, hasCertificate: boolean): string =>
+  !hasCertificate && isEndpoint(withScheme(host, "http")) ? withScheme(host, "http") : withScheme(host)
+
+/** The schema and options of `host`, for a provider that makes it required. */
+export const host = {
+  schema: Schema.String.check(
+    Schema.makeFilter((text) =>
+      isEndpoint(withScheme(text))
+        ? undefined
+        : "Expected HOST, HOST:PORT or an https:// URL, with no user name, query or fragment. http:// is accepted only for loopback"
+    )
+  ),
+  options: {
+    env: "KUBE_HOST",
+    // A URL is recorded as `target: true` records it, and leaving out `https://` is no change of target.
+    target: (text: string): string => {
+      if (!URL.canParse(withScheme(text))) return text
+      const url = new URL(withScheme(text))
+      return `${url.protocol}//${url.host}${url.pathname.replace(/(?<!\/)\/+$/, "")}`
+    },
+    description: "The API server, as a URL or as `HOST:PORT`."
+  }
+}
+
 export const fields = {
-  host: Attribute.optional(Network.endpoint, { env: "KUBE_HOST", target: true, description: "The API server's URL." }),
+  host: Attribute.optional(host.schema, host.options),
   cluster_ca_certificate: text("KUBE_CLUSTER_CA_CERT_DATA", "The certificates to trust for the API server, as PEM."),
   tls_server_name: text("KUBE_TLS_SERVER_NAME", "The name to expect in the API server's certificate."),
   insecure: Attribute.optional(Schema.Boolean, { env: "KUBE_INSECURE", description: "Accepts any certificate." }),
@@ -56,78 +88,26 @@ export const fields = {
 
 const context = ["config_context", "config_context_auth_info", "config_context_cluster"] as const
 
+const pair = ["client_certificate", "client_key"] as const
+
+/** A client certificate belongs to the connection, so it goes beside any other way to sign in. */
 export const options = {
   envPrefix: "KUBE",
-  sources: [Source.dotenv(), Source.file("kubernetes")],
+  sources: [Source.dotenv(), Source.files("kubernetes")],
+  rules: [
+    Rule.invariant(Rule.requiredWith("client_certificate", ["client_key"])),
+    Rule.invariant(Rule.requiredWith("client_key", ["client_certificate"]))
+  ],
   alternatives: {
     auth: {
-      token: { needs: ["token"] },
-      basic: { needs: ["username", "password"] },
-      certificate: { needs: ["client_certificate", "client_key"] },
-      exec_plugin: { needs: ["exec"] },
-      kubeconfig: { needs: ["config_path"], takes: context },
-      kubeconfigs: { needs: ["config_paths"], takes: context }
+      token: { needs: ["token"], takes: pair },
+      basic: { needs: ["username", "password"], takes: pair },
+      certificate: { selectedBy: pair, takes: pair, yields: true },
+      exec_plugin: { needs: ["exec"], takes: pair },
+      kubeconfig: { needs: ["config_path"], takes: [...context, ...pair] },
+      kubeconfigs: { needs: ["config_paths"], takes: [...context, ...pair] }
     }
   }
 } as const
 
 export default ProviderConfig.make(fields, options)
-
-const withScheme = (host: string, scheme = "https"): string => (host.includes("://") ? host : `${scheme}://${host}`)
-
-const isEndpoint = Schema.is(Network.endpoint)
-
-/**
- * The base URL for a `host` that may have no scheme. That means https, except on loopback with neither a CA nor a client
- * certificate, as for `kubectl proxy`. kubernetes takes any such host to be http, which would send a token in the clear.
- */
-export const serverUrl = (host: string, hasCertificate: boolean): string =>
-  !hasCertificate && isEndpoint(withScheme(host, "http")) ? withScheme(host, "http") : withScheme(host)
-
-/** The schema and options of `host` in `v2`, for a provider that makes it required. */
-export const host = {
-  schema: Schema.String.check(
-    Schema.makeFilter((text) =>
-      isEndpoint(withScheme(text))
-        ? undefined
-        : "Expected HOST, HOST:PORT or an https:// URL, with no user name, query or fragment. http:// is accepted only for loopback"
-    )
-  ),
-  options: {
-    env: "KUBE_HOST",
-    // A URL is recorded as `target: true` records it, and leaving out `https://` is no change of target.
-    target: (text: string): string => {
-      if (!URL.canParse(withScheme(text))) return text
-      const url = new URL(withScheme(text))
-      return `${url.protocol}//${url.host}${url.pathname.replace(/(?<!\/)\/+$/, "")}`
-    },
-    description: "The API server, as a URL or as `HOST:PORT`."
-  }
-}
-
-const pair = ["client_certificate", "client_key"] as const
-
-/**
- * The declaration for a new provider. `host` needs no scheme, so pass it to `serverUrl`. A client certificate belongs to
- * the connection, so it goes beside any other way to sign in.
- */
-export const v2 = {
-  fields: { ...fields, host: Attribute.optional(host.schema, host.options) },
-  options: {
-    ...options,
-    rules: [
-      Rule.invariant(Rule.requiredWith("client_certificate", ["client_key"])),
-      Rule.invariant(Rule.requiredWith("client_key", ["client_certificate"]))
-    ],
-    alternatives: {
-      auth: {
-        token: { needs: ["token"], takes: pair },
-        basic: { needs: ["username", "password"], takes: pair },
-        certificate: { selectedBy: pair, takes: pair, yields: true },
-        exec_plugin: { needs: ["exec"], takes: pair },
-        kubeconfig: { needs: ["config_path"], takes: [...context, ...pair] },
-        kubeconfigs: { needs: ["config_paths"], takes: [...context, ...pair] }
-      }
-    }
-  }
-} as const

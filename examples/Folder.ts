@@ -63,7 +63,7 @@ export const connect = (provider: string): { config: ProviderConfig.Any; client:
     },
     {
       description: `An example ${provider} service, whose objects are JSON files in a folder.`,
-      sources: [Source.dotenv(), Source.file(provider)]
+      sources: [Source.dotenv(), Source.files(provider)]
     }
   )
   const client = config.client(["directory"], ({ directory }) =>

@@ -1,7 +1,7 @@
 /** The settings of `examples/azuread`, adjusted to how the released provider picks its cloud and signs in. */
 import * as Schema from "effect/Schema"
 import { Attribute, ProviderConfig, Source } from "plansafe"
-import { v2 } from "plansafe/config-schemas/azuread"
+import { fields, options } from "plansafe/config-schemas/azuread"
 
 const clouds = ["global", "usgovernmentl4", "usgovernmentl5", "china", "canary"]
 const aliases = new Map(Object.entries({ public: "global", usgovernment: "usgovernmentl4", dod: "usgovernmentl5" }))
@@ -12,7 +12,7 @@ const isCloud = Schema.makeFilter((name: string) =>
 
 export const config = ProviderConfig.make(
   {
-    ...v2.fields,
+    ...fields,
     // The released provider takes its endpoints from these two, so with `tenant_id` they are the target.
     environment: Attribute.optional(Schema.String.check(isCloud), {
       env: "ARM_ENVIRONMENT",
@@ -34,7 +34,7 @@ export const config = ProviderConfig.make(
     unsupported: ["graph_endpoint", "login_endpoint"],
     alternatives: {
       auth: {
-        ...v2.options.alternatives.auth,
+        ...options.alternatives.auth,
         // It does not look for the pod's token itself.
         aks_workload_identity: {
           selectedBy: ["use_aks_workload_identity"],

@@ -1,11 +1,10 @@
-import { ProviderConfig, Source } from "plansafe"
-import { v2 } from "plansafe/config-schemas/azuread"
+import { ProviderConfig } from "plansafe"
+import { fields, options } from "plansafe/config-schemas/azuread"
 import * as Graph from "./graph/Client.ts"
 import * as SignIn from "./graph/SignIn.ts"
 
-export const config = ProviderConfig.make(v2.fields, {
-  ...v2.options,
-  sources: [Source.dotenv(), Source.files("azuread")],
+export const config = ProviderConfig.make(fields, {
+  ...options,
   description: "Manages applications, groups and policies in Microsoft Entra ID, through Microsoft Graph.",
   unsupported: ["azure_devops", "certificate", "managed_identity", "aks_workload_identity", "metadata_host"]
 })

@@ -1,7 +1,7 @@
 /** The released provider's settings. plansafe resolves them, and hands over those of one way to sign in. */
 import { existsSync } from "node:fs"
 import { Attribute, ProviderConfig } from "plansafe"
-import { host, v2 } from "plansafe/config-schemas/kubernetes"
+import { fields, host, options } from "plansafe/config-schemas/kubernetes"
 import * as Kubeconfig from "./kubeconfig.ts"
 
 /** In a pod the released provider finds the cluster itself. Anywhere else, without a host it would dial localhost. */
@@ -9,15 +9,15 @@ const inPod =
   Boolean(process.env.KUBERNETES_SERVICE_HOST && process.env.KUBERNETES_SERVICE_PORT) &&
   existsSync("/var/run/secrets/kubernetes.io/serviceaccount/token")
 
-const { token, basic, exec_plugin, kubeconfig, kubeconfigs, certificate } = v2.options.alternatives.auth
+const { token, basic, exec_plugin, kubeconfig, kubeconfigs, certificate } = options.alternatives.auth
 
 export const config = ProviderConfig.make(
   {
-    ...v2.fields,
+    ...fields,
     host: inPod ? Attribute.optional(host.schema, host.options) : Attribute.required(host.schema, host.options)
   },
   {
-    ...v2.options,
+    ...options,
     description: "Manages objects in a Kubernetes cluster, through the released provider.",
     alternatives: {
       auth: {

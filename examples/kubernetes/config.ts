@@ -1,15 +1,15 @@
 /** The provider block, and the client that is built from it. */
 import * as Redacted from "effect/Redacted"
 import { Attribute, type Client, ProviderConfig } from "plansafe"
-import { host, v2 } from "plansafe/config-schemas/kubernetes"
+import { fields, host, options } from "plansafe/config-schemas/kubernetes"
 import type { Api } from "./api.ts"
 import { basic, connect } from "./connect.ts"
 
 export const config = ProviderConfig.make(
   // With no kubeconfig to name a server, `host` is required.
-  { ...v2.fields, host: Attribute.required(host.schema, host.options) },
+  { ...fields, host: Attribute.required(host.schema, host.options) },
   {
-    ...v2.options,
+    ...options,
     description: "Manages config maps in a Kubernetes cluster.",
     unsupported: [
       "exec_plugin",

@@ -3,13 +3,14 @@ import * as Redacted from "effect/Redacted"
 import * as Schema from "effect/Schema"
 import mysql from "mysql2/promise"
 import { Attribute, failure, Provider, ProviderConfig, Resource } from "plansafe"
-import { fields, v2 } from "plansafe/config-schemas/mysql"
+import { fields, options } from "plansafe/config-schemas/mysql"
 
 // No proxy is implemented, and HTTPS_PROXY and NO_PROXY are often set for other programs, so they are not read.
-const settings = { ...v2.fields, proxy: fields.proxy, no_proxy: Attribute.optional(Schema.String) }
+const proxy = Attribute.optional(Schema.String, { env: ["ALL_PROXY", "all_proxy"], sensitive: true })
+const settings = { ...fields, proxy, no_proxy: Attribute.optional(Schema.String) }
 
 const config = ProviderConfig.make(settings, {
-  ...v2.options,
+  ...options,
   description: "Manages databases on a MySQL server.",
   unsupported: [
     "aws_iam",

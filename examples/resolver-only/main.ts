@@ -11,7 +11,7 @@ const config = ProviderConfig.make(
     retries: Attribute.optional(Schema.Number, { env: "ACME_RETRIES", default: 3 })
   },
   {
-    sources: [Source.dotenv(), Source.file("acme")],
+    sources: [Source.dotenv(), Source.files("acme")],
     defaults: { endpoint: ({ region }) => `https://${region}.acme.example` }
   }
 )

@@ -16,7 +16,6 @@ import * as Raw from "./Raw.ts"
 import * as Resolver from "./Resolver.ts"
 import * as Review from "./Review.ts"
 import * as Block from "./sources/Block.ts"
-import * as ConfigFile from "./sources/ConfigFile.ts"
 import * as Misspellings from "./sources/Misspellings.ts"
 import type { Loading } from "./sources/Source.ts"
 import * as Variables from "./sources/Variables.ts"
@@ -113,13 +112,13 @@ const load = (declaration: Declaration.Declaration, block: Value.Value) =>
     }
     for (const source of declaration.sources) tiers.push(...(yield* source.load(loading)))
     const setting = Resolver.make(declaration, tiers, files, fixed)
-    return { setting, reports, killSwitches, files: Array.from(sought, ([path, state]) => ({ path, state })) }
+    return { setting, reports, files: Array.from(sought, ([path, state]) => ({ path, state })) }
   })
 
 /** Reads every source and resolves every setting. It makes no network request. */
 export const resolve = (declaration: Declaration.Declaration, block: Value.Value): Effect.Effect<Resolved> =>
   Effect.gen(function* () {
-    const { setting, reports, killSwitches, files } = yield* load(declaration, block)
+    const { setting, reports, files } = yield* load(declaration, block)
     const choices = new Map(
       Array.from(declaration.alternatives, ([group, methods]) => [group, Alternatives.choose(methods, setting)])
     )
@@ -130,10 +129,6 @@ export const resolve = (declaration: Declaration.Declaration, block: Value.Value
     const review: Review.Review = { early: [], late: [], missing: [] }
     for (const [diagnostic, late] of reports) {
       review[late ? "late" : "early"].push(late ? { ...diagnostic, detail: scrub(diagnostic.detail) } : diagnostic)
-    }
-    for (const name of declaration.root.shape.fields.keys()) {
-      if (!unused.has(name) && !killSwitches.has(name))
-        review.early.push(...Resolver.flatten(setting(name)).flatMap(ConfigFile.overridden))
     }
     const subject = { declaration, setting, choices, unused, scrub }
     Review.run(subject, review)

@@ -93,6 +93,13 @@ export interface ProviderConfig<F extends Fields, Values> extends Any {
   ): Effect.Effect<Standalone.Configured<Settings.Resolutions<F, Values>, Values>, Failure>
 }
 
+/** A gate's handlers stand under its name, beside a type's own options and handlers. */
+const optionNames: ReadonlySet<string> = new Set([
+  ...["description", "deprecated", "typeName", "client", "rules", "gate", "timeouts", "import", "plan", "upgrades"],
+  ...["resendGated", "appearsWithin", "identity", "moved", "checks", "list"],
+  ...["create", "read", "update", "delete", "write", "open", "renew", "close", "invoke"]
+])
+
 const makeGate = <Name extends string>(
   declaration: Declaration.Declaration,
   name: Name,
@@ -100,6 +107,7 @@ const makeGate = <Name extends string>(
   api: boolean
 ): Gate<Name> => {
   const { enable, disable } = options
+  if (api && optionNames.has(name)) Declare.refuse(`${name} is an option of a type, so the gate needs another name.`)
   const shape = enable === undefined ? undefined : fieldOf(declaration, enable, `The gate ${name}`).shape
   const listed = (shape?.kind === "list" || shape?.kind === "set") && shape.element.kind === "string"
   if (listed && options.default === "open")

@@ -1,5 +1,4 @@
 /** The places that `ProviderConfig.make` can be told to look in, after the provider block and the environment. */
-export { file } from "./sources/ConfigFile.ts"
 export { files } from "./sources/ConfigFiles.ts"
 export { make } from "./sources/Custom.ts"
 export { dotenv } from "./sources/Dotenv.ts"

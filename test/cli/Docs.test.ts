@@ -87,7 +87,7 @@ describe("the pages", () => {
 
   test("give the sources in their declared order, and run none of the author's", () => {
     expect(index).toMatch(
-      /^3\. The file `\.oddrc\.json`.*`config_file` names another.*`profile` picks.*\n4\. .*`odd\.env`.*\n5\. From the vault\.\n6\. The default/m
+      /^3\. Every one of .*`\.oddrc\.json`.*`config_file` names one more.*`profile` picks.*\n4\. .*`odd\.env`.*\n5\. From the vault\.\n6\. The default/m
     )
     expect(loads).toEqual([])
   })

@@ -23,7 +23,7 @@ const config = ProviderConfig.make(
     description: 'Says "yes": # no\n---\nkey: value\n\nA second paragraph.',
     alternatives: { auth: { oidc: { selectedBy: ["use_oidc"], needs: ["client_id"] } } },
     sources: [
-      Source.file("odd", { path: "config_file", profile: "profile" }),
+      Source.files("odd", { path: "config_file", profile: "profile" }),
       Source.dotenv("odd.env"),
       Source.make({
         name: "the vault",

@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync } from "node:fs"
 import { join } from "node:path"
 import * as Effect from "effect/Effect"
-import { Host, Provider, ProviderConfig } from "plansafe"
-import azuread, { v2 as azuread2 } from "plansafe/config-schemas/azuread"
-import kubernetes, { v2 as kubernetes2 } from "plansafe/config-schemas/kubernetes"
-import mysql, { v2 as mysql2 } from "plansafe/config-schemas/mysql"
+import { Host, Provider } from "plansafe"
+import azuread from "plansafe/config-schemas/azuread"
+import kubernetes from "plansafe/config-schemas/kubernetes"
+import mysql from "plansafe/config-schemas/mysql"
 import { expect, test } from "vitest"
 import { type BlockJson, toBlock } from "../../scripts/conformance/SchemaJson.ts"
 import * as Wire from "../../src/schema/Wire.ts"
@@ -13,16 +13,11 @@ import { schemasOf } from "../support/Schemas.ts"
 import { withShared } from "../support/Shared.ts"
 
 const configs = { azuread, kubernetes, mysql }
-const current = {
-  azuread: ProviderConfig.make(azuread2.fields, azuread2.options),
-  kubernetes: ProviderConfig.make(kubernetes2.fields, kubernetes2.options),
-  mysql: ProviderConfig.make(mysql2.fields, mysql2.options)
-}
 const folder = join(root, "config-schemas")
 
 test("each declaration has a JSON Schema that is up to date", () => {
   expect(readdirSync(folder).sort()).toEqual(Object.keys(configs).flatMap((name) => [`${name}.json`, `${name}.ts`]))
-  for (const [name, config] of Object.entries(current)) {
+  for (const [name, config] of Object.entries(configs)) {
     const committed = JSON.parse(readFileSync(join(folder, `${name}.json`), "utf8"))
     expect(committed, `${name}.json is stale: run \`npm run config-schemas\``).toEqual(config.jsonSchema(name))
   }
@@ -46,11 +41,8 @@ test.each([
 })
 
 withShared("the released provider blocks", (shared) => {
-  const cases = (["azuread", "kubernetes"] as const).flatMap((name) => [
-    [name, "default", configs[name]] as const,
-    [name, "v2", current[name]] as const
-  ])
-  test.each(cases)("%s's %s offers every name and type", async (name, _, config) => {
+  test.each(["azuread", "kubernetes"] as const)("%s offers every name and type", async (name) => {
+    const config = configs[name]
     type Printed = { provider_schemas: Record<string, { provider: { block: BlockJson } }> }
     const [released] = Object.values(shared.json<Printed>(`provider-schemas/blocks/${name}.json`).provider_schemas)
     const [ours] = await schemasOf(Provider.make(name, { config }))

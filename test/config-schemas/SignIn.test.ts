@@ -12,7 +12,7 @@ const chosen = (_tag: string, settings: object = {}) => ({ _tag: "Known", value:
 const waitsFor = (...names: ReadonlyArray<string>) => ({ _tag: "Unknown", waitsFor: names })
 
 describe("azuread", () => {
-  const config = ProviderConfig.make(AzureAd.v2.fields, AzureAd.v2.options)
+  const config = ProviderConfig.make(AzureAd.fields, AzureAd.options)
   const ids = { tenant_id: "tenant", client_id: "client" }
   const github = { ACTIONS_ID_TOKEN_REQUEST_URL: "https://ci.test", ACTIONS_ID_TOKEN_REQUEST_TOKEN: "request" }
   const devops = { SYSTEM_OIDCREQUESTURI: "https://ci.test", SYSTEM_ACCESSTOKEN: "request" }
@@ -89,7 +89,7 @@ describe("azuread", () => {
 })
 
 describe("kubernetes", () => {
-  const config = ProviderConfig.make(Kubernetes.v2.fields, Kubernetes.v2.options)
+  const config = ProviderConfig.make(Kubernetes.fields, Kubernetes.options)
   const pair = { client_certificate: "c", client_key: "k" }
 
   test.each([
@@ -135,7 +135,7 @@ describe("kubernetes", () => {
 })
 
 describe("mysql", () => {
-  const config = ProviderConfig.make(MySql.v2.fields, MySql.v2.options)
+  const config = ProviderConfig.make(MySql.fields, MySql.options)
   const env = { MYSQL_ENDPOINT: "db.test", MYSQL_USERNAME: "u" }
   const dataApi = { use_rds_data_api: true, cluster_arn: "c", secret_arn: "s" }
 
@@ -187,6 +187,6 @@ describe("mysql", () => {
 
   test("`when` must name a flag, or a string with a prefix", () => {
     const alternatives = { auth: { aws: { when: [{ setting: "aws_config.regoin", startsWith: "x" }] } } } as const
-    expect(() => ProviderConfig.make(MySql.v2.fields, { alternatives })).toThrow("aws_config.regoin")
+    expect(() => ProviderConfig.make(MySql.fields, { alternatives })).toThrow("aws_config.regoin")
   })
 })

@@ -26,7 +26,7 @@ const config = ProviderConfig.make(
     client_secret: text("CLIENT_SECRET")
   },
   {
-    sources: [Source.dotenv(), Source.file("acme", { path: "config_path", profile: "profile" })],
+    sources: [Source.dotenv(), Source.files("acme", { path: "config_path", profile: "profile" })],
     alternatives: {
       auth: {
         token: { needs: ["token"] },

@@ -20,7 +20,7 @@ describe("one setting", () => {
       server: Attribute.optional(Schema.String, { deprecated: "Use host." }),
       host_file_path: from("HOST_FILE")
     },
-    { sources: [Source.dotenv(), Source.file("acme")] }
+    { sources: [Source.dotenv(), Source.files("acme")] }
   )
   const files = { ".env": "A=dotenv", ...rc({ host: "file" }), named: "named\n" }
 
@@ -137,7 +137,7 @@ describe("nested settings", () => {
       site: Block.map({ host: text, port }),
       retry: Attribute.optional(Attribute.object({ a: text, b: text }), { env: "RETRY" })
     },
-    { sources: [Source.file("acme")] }
+    { sources: [Source.files("acme")] }
   )
   const machine = {
     env: { PROXY: "env", ZONE: "z", RETRY: '{"a":"env","b":"env"}' },
@@ -252,7 +252,7 @@ describe("alternatives", () => {
     const nested = ProviderConfig.make(
       { exec: Block.one({ command: from("COMMAND") }), token: from("TOKEN"), profile: text },
       {
-        sources: [Source.dotenv(), Source.file("acme", { profile: "profile" })],
+        sources: [Source.dotenv(), Source.files("acme", { profile: "profile" })],
         alternatives: { auth: { exec: { needs: ["exec"] }, token: { needs: ["token"] } } }
       }
     )
@@ -325,7 +325,7 @@ test.each<[string, Parameters<typeof ProviderConfig.make>[0], object?]>([
   ["both a setting and a group", { a: text }, { alternatives: { a: {} } }],
   ["cannot be required", { a: Attribute.required(Schema.String) }, { alternatives: { g: { m: { needs: ["a"] } } } }],
   ["defaults names b", { a: text }, { defaults: { b: () => "" } }],
-  ["A source names b", { a: text }, { sources: [Source.file("x", { path: "b" })] }],
+  ["A source names b", { a: text }, { sources: [Source.files("x", { path: "b" })] }],
   ["unsupported names b", { a: text }, { unsupported: ["b"] }]
 ])("a declaration is refused: %s", (message, fields, options = {}) => {
   expect(() => ProviderConfig.make(fields, options)).toThrow(message)

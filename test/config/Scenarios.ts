@@ -78,7 +78,7 @@ export const scenario = (gen: fc.GeneratorValue) => {
   const teams: Record<string, Body> = { red: some(), blue: some() }
   const sources = [
     Source.dotenv(),
-    (chance(2) ? Source.files : Source.file)("acme", { path: "path", profile: "profile" }),
+    Source.files("acme", { path: "path", profile: "profile" }),
     Source.make({ name: "teams", needs: ["team"], load: ({ team }) => teams[String(team)] ?? {} })
   ].filter(() => !chance(4))
   const auth = {

@@ -13,7 +13,7 @@ const make = () =>
       kill: Attribute.optional(Schema.Boolean, { env: "KILL" }),
       profile: Attribute.optional(Schema.String)
     },
-    { sources: [Source.dotenv(), Source.file("acme", { profile: "profile" })] }
+    { sources: [Source.dotenv(), Source.files("acme", { profile: "profile" })] }
   )
 const both = { enable: "use", disable: "kill" } as const
 const decided = async (
@@ -71,4 +71,9 @@ test.each([
   [{ enable: "profile", default: "open" }, "not a boolean"]
 ])("the gate %j is refused", (options, message) => {
   expect(() => make().gate("beta", options as never)).toThrow(message)
+})
+
+test.each(["plan", "import", "timeouts", "identity", "appearsWithin", "read"])("a gate named %s is refused", (name) => {
+  const config = ProviderConfig.make({ open: Attribute.optional(Schema.Boolean) })
+  expect(() => config.gate(name, { enable: "open", default: "open" })).toThrow("the gate needs another name")
 })

@@ -10,7 +10,7 @@ const config = ProviderConfig.make(
     amount: Attribute.optional(Schema.BigDecimal, { env: "LIMITS_AMOUNT" }),
     list: Attribute.optional(Schema.Array(Schema.BigDecimal), { env: "LIMITS_LIST" })
   },
-  { sources: [Source.dotenv(), Source.file("limits")] }
+  { sources: [Source.dotenv(), Source.files("limits")] }
 )
 
 const blob = Resource.make(

@@ -175,7 +175,7 @@ test.each([
   ],
   [{}, {}, { files: { ".demorc.yaml": "# ours\nignore_validation: [name]" } }, /\.demorc\.yaml:2\.$/]
 ])("a warning says where its waiver came from: %j, %j, %j", async (own, provider, machine, origin) => {
-  const config = ProviderConfig.make({}, { sources: [Source.file("demo")] })
+  const config = ProviderConfig.make({}, { sources: [Source.files("demo")] })
   const resources = [Memory.resource("thing", fields).resource]
   await using harness = await Harness.open(Provider.make("demo", { config, resources }), machine)
   const { diagnostics } = await harness.plan({ provider, resources: { "demo_thing.a": { name: "A", ...own } } })

@@ -1,6 +1,6 @@
 /** An author's unannotated config is declarable, even where its fields come from another file. */
 import { ProviderConfig } from "plansafe"
-import azuread, { fields as azureadFields, options, v2 } from "plansafe/config-schemas/azuread"
+import azuread, { fields as azureadFields, options } from "plansafe/config-schemas/azuread"
 import { later, ref } from "plansafe/testing"
 import { fields, shapes } from "./Settings.ts"
 
@@ -8,7 +8,6 @@ export * from "plansafe/server"
 
 export const config = ProviderConfig.make(fields)
 export const narrowed = ProviderConfig.make(azureadFields, { ...options, unsupported: ["azure_cli"] })
-export const current = ProviderConfig.make(v2.fields, { ...v2.options, unsupported: ["github_actions"] })
 export const configured = azuread.configure()
 export const prepared = config.prepare()
 export const markers = [later("a"), ref("acme_site.docs.id")]

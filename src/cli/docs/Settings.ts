@@ -40,25 +40,18 @@ export const least = (declaration: Declared): ReadonlyArray<string> => [
   })
 ]
 
-const place = ({ kind, names, needs, profile, program, everywhere }: Source): string => {
+const place = ({ kind, names, needs, profile, program }: Source): string => {
   if (kind === "custom")
     return `From ${literal(names.join())}${needs.length > 0 ? `, which depends on ${codes(needs)}` : ""}.`
   if (kind === "dotenv")
     return `The same variables in the file ${codes(names)}, if there is one. Nothing in it is expanded.`
   const path = needs.find((name) => name !== profile)
-  if (everywhere) {
-    return sentences([
-      `Every one of these files, whose keys are the settings' names: ${codes(names, "or")} in the working directory, then in each parent up to the repository's root,`,
-      `then ${code(`${program}/config.*`)} with the same endings in ${code("XDG_CONFIG_HOME")} or ${code("~/.config")}, then in ${code("/etc")}.`,
-      path && `${code(path)} names one more file, which comes first.`,
-      profile &&
-        `${code(profile)} picks an entry under their ${code("profiles")}, which ranks just below the source that named it.`
-    ])
-  }
   return sentences([
-    `The file ${codes(names, "or")}, whose keys are the settings' names.`,
-    path && `${code(path)} names another file to read instead.`,
-    profile && `${code(profile)} picks an entry under its ${code("profiles")}, which comes before the top level.`
+    `Every one of these files, whose keys are the settings' names: ${codes(names, "or")} in the working directory, then in each parent up to the repository's root,`,
+    `then ${code(`${program}/config.*`)} with the same endings in ${code("XDG_CONFIG_HOME")} or ${code("~/.config")}, then in ${code("/etc")}.`,
+    path && `${code(path)} names one more file, which comes first.`,
+    profile &&
+      `${code(profile)} picks an entry under their ${code("profiles")}, which ranks just below the source that named it.`
   ])
 }
 

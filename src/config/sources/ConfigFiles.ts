@@ -128,7 +128,6 @@ export const files = (name: string, options: Options = {}): Source => ({
   kind: "file",
   names: place(`.${name}rc`).paths,
   program: name,
-  everywhere: true,
   needs: [options.path, options.profile].filter((setting) => setting !== undefined),
   profile: options.profile,
   load: (loading) =>

@@ -1,4 +1,4 @@
-/** One config file, as `Source.file` and `Source.files` both read it: its top level and its profiles, as tiers. */
+/** One config file: its top level and its profiles, as tiers. */
 import { existsSync, statSync } from "node:fs"
 import * as Diagnostic from "../../diagnostic/Diagnostic.ts"
 import * as Prose from "../../diagnostic/Prose.ts"

@@ -35,8 +35,6 @@ export interface Source {
   readonly names: ReadonlyArray<string>
   /** @internal The NAME in `.NAMErc`. */
   readonly program?: string
-  /** @internal It reads the repository's, the user's and the machine's files too. */
-  readonly everywhere?: boolean
   /** @internal The settings that steer it. */
   readonly needs: ReadonlyArray<string>
   /** @internal The setting that picks a profile. */

@@ -1,10 +1,9 @@
 import { execFileSync, spawn } from "node:child_process"
 import { join } from "node:path"
 import * as Effect from "effect/Effect"
-import { Source } from "plansafe"
 import { describe, expect, test } from "vitest"
 
-import { checkout, dotenv, make, near, optedIn, read, readIn, resolving, root } from "./Checkout.ts"
+import { checkout, dotenv, near, optedIn, read, readIn, resolving, root } from "./Checkout.ts"
 
 describe("files as they are saved", () => {
   const little = (content: string) => Buffer.from(`\uFEFF${content}\r\n`, "utf16le")
@@ -70,11 +69,10 @@ describe.skipIf(process.platform === "win32")("a named pipe", () => {
   }
 
   test.each([
-    [near, Source.file, "is not a regular file"],
-    [root, Source.files, "is not a regular file"],
-    [dotenv, Source.files, "is a pipe that nothing writes to"]
-  ])("with no writer as %s is an error", async (path, source, why) => {
-    expect((await readIn(piped(path), { provider: make(source) })).errors).toEqual([expect.stringContaining(why)])
+    [root, "is not a regular file"],
+    [dotenv, "is a pipe that nothing writes to"]
+  ])("with no writer as %s is an error", async (path, why) => {
+    expect((await readIn(piped(path))).errors).toEqual([expect.stringContaining(why)])
   })
 
   test("as .env does not stop the process from being interrupted", async () => {

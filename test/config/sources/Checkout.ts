@@ -12,7 +12,7 @@ import { type Files, folder } from "./Folder.ts"
 
 const text = (env: string, more: object = {}) => Attribute.optional(Schema.String, { env, ...more })
 
-export const make = (source = Source.files, path?: string) => {
+export const make = (path?: string) => {
   const config = ProviderConfig.make(
     {
       host: text("ACME_HOST"),
@@ -24,7 +24,7 @@ export const make = (source = Source.files, path?: string) => {
       use_beta: Attribute.optional(Schema.Boolean, { env: "ACME_USE_BETA" }),
       no_beta: Attribute.optional(Schema.Boolean, { env: ["ACME_DISABLE_BETA_FEATURES", "ACME_NO_BETA"] })
     },
-    { sources: [Source.dotenv(), source("acme", { path: "path", profile: "profile" })] }
+    { sources: [Source.dotenv(), Source.files("acme", { path: "path", profile: "profile" })] }
   )
   config.gate("beta", { enable: "use_beta", disable: "no_beta", default: "closed" })
   return Provider.make("acme", { config })

@@ -106,7 +106,7 @@ test("a misspelt profile is an error, and the top level does not stand in", asyn
 test.each(["conf/a.yml", "~/conf/a.yml", "conf/package.json", "conf/plain"])(
   "the named file %s is read",
   async (path) => {
-    const files = { [yaml]: "retries: 1", [path.replace("~/", "")]: '{"account": "named"}' }
+    const files = { [yaml]: "account: usual", [path.replace("~/", "")]: '{"account": "named"}' }
     expect((await read(files, { DEMO_CONFIG: path })).values).toEqual({ account: "named", config_path: path })
   }
 )
@@ -119,8 +119,7 @@ test.each([
   expect((await read({ "conf/a": "" }, { DEMO_CONFIG: path })).errors).toEqual([expect.stringContaining(why)])
 })
 
-test("of two config files, the one that is not read is named", async () => {
-  const { values, warnings } = await read({ [json]: '{"account": "json"}', [yaml]: "account: yaml" })
-  expect(values).toEqual({ account: "json" })
-  expect(warnings).toEqual([`${json} is read, and ${yaml} is not. Keep one of them.`])
+test("of two config files, both are read", async () => {
+  const { values, warnings } = await read({ [json]: '{"account": "json"}', [yaml]: "account: yaml\nretries: 1" })
+  expect([values, warnings]).toEqual([{ account: "json", retries: 1 }, []])
 })

@@ -1,6 +1,6 @@
 import { symlinkSync } from "node:fs"
 import { join } from "node:path"
-import { Source, unknown } from "plansafe"
+import { unknown } from "plansafe"
 import { describe, expect, test } from "vitest"
 import provider from "../../../examples/azuread/provider.ts"
 import { table } from "../../../src/provider/Explain.ts"
@@ -100,10 +100,7 @@ describe("PREFIX_IGNORE_LOCAL_FILES", () => {
   const env = { ACME_IGNORE_LOCAL_FILES: "true" }
   const hostile = "use_beta: true\nhost: theirs"
 
-  test.each([
-    ["files", Source.files],
-    ["file", Source.file]
-  ])("lets no file of the checkout choose anything, with Source.%s", async (_, source) => {
+  test("lets no file of the checkout choose anything", async () => {
     const files = {
       [dotenv]: "ACME_USE_BETA=true\nACME_PATH=../../acme.yaml\nACME_IGNORE_LOCAL_FILES=false",
       [near]: hostile,
@@ -111,7 +108,7 @@ describe("PREFIX_IGNORE_LOCAL_FILES", () => {
       "repo/acme.yaml": hostile,
       "repo/live/eu/password.txt": "theirs"
     }
-    const provider = make(source, "../../acme.yaml")
+    const provider = make("../../acme.yaml")
     const [heeded, ignored] = [await read(files, { provider }), await read(files, { provider, env })]
     expect([heeded.gate?.state, heeded.value("host"), heeded.value("password")]).toEqual(["open", "theirs", "theirs"])
     expect([ignored.gate?.state, ignored.value("host"), ignored.value("password")]).toEqual(["closed", null, null])
@@ -158,14 +155,6 @@ describe("a profile", () => {
     expect((await read({ [user]: profiles }, { env, block: { profile: unknown } })).value("host")).toBe(unknown)
     const { value, errors } = await read({ [user]: profiles }, { env, block: { profile: "tset" } })
     expect([value("host"), errors]).toEqual([unknown, [expect.stringContaining('Did you mean "test"?')]])
-  })
-
-  test("of Source.file still loses to a variable, with a warning if they differ", async () => {
-    const given = { block: { profile: "test" }, provider: make(Source.file) }
-    const { value, warnings } = await read({ [near]: profiles }, { ...given, env })
-    expect(value("host")).toBe("production")
-    expect(warnings).toEqual([expect.stringMatching(/ACME_HOST, and not from \.acmerc\.yaml:4 \(profile test\)/)])
-    expect((await read({ [near]: profiles }, { ...given, env: { ACME_HOST: "test" } })).warnings).toEqual([])
   })
 })
 

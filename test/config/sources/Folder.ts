@@ -26,6 +26,7 @@ export const readIn = async (directory: string, env: Record<string, string> = {}
   const { setting, review } = await Phases.resolve(declaration, Field.blank(declaration.root.shape)).pipe(
     Effect.provideService(Host.Environment, { HOME: directory, ...env }),
     Effect.provideService(Host.WorkingDirectory, directory),
+    Effect.provideService(Host.MachineDirectory, join(directory, "etc")),
     Effect.runPromise
   )
   const diagnostics = [...review.early, ...review.late]

@@ -17,7 +17,7 @@ describe("no code runs", () => {
     const marks = scratch()
     const { values, warnings } = await read(scripts(marks), env)
     expect(values).toEqual({ account: "a", config_path: env.DEMO_CONFIG })
-    expect(warnings).toEqual([expect.stringContaining("Other files cannot be imported")])
+    expect(warnings).toContainEqual(expect.stringContaining("Other files cannot be imported"))
     expect(readdirSync(marks)).toEqual([])
   })
 

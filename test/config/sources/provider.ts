@@ -20,7 +20,7 @@ const config = ProviderConfig.make(
     profile: Attribute.optional(Schema.String, { env: "DEMO_PROFILE" }),
     config_path: Attribute.optional(Schema.String, { env: "DEMO_CONFIG" })
   },
-  { sources: [Source.dotenv(), Source.file("demo", { path: "config_path", profile: "profile" })] }
+  { sources: [Source.dotenv(), Source.files("demo", { path: "config_path", profile: "profile" })] }
 )
 
 /** A CLI starts only a provider that something uses. */
