@@ -49,7 +49,7 @@ const reader = (call: Call<ListDefinition>, resource: ResourceDefinition, gated:
   const identity = Identity.of(resource) as Identity.Identity
   const ofResource: Call = { ...call, definition: resource, conceal: (object) => call.conceal(object, root) }
   const blank = Defaults.assumed(own.shape, Field.blank(root.shape), call.runtime.value)
-  const side = { reading: true, ...(!gated && { except: Uses.withheld(own, []) }) }
+  const side = { reading: true, discovering: true, ...(!gated && { except: Uses.withheld(own, []) }) }
   return (result: unknown): Effect.Effect<Found, Diagnostic.Failure> =>
     Effect.suspend(() => {
       const merged = HandlerResult.merge(ofResource, { name: "read" }, blank, result, [side])

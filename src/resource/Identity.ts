@@ -101,10 +101,13 @@ const read = (state: Value.Value, { steps, constant }: Attribute): Value.Value =
 export const fromState = ({ attributes }: Identity, state: Value.Value): Value.Value =>
   state === null ? null : new Map(attributes.map((one) => [one.name, read(state, one)]))
 
-/** The CLI allows an unknown in it only for a new object, so an update shows the old identity until its apply. */
+/**
+ * Never holds an unknown: Terraform 1.15 would print no plan at all. Until the apply, a new object then has no identity,
+ * and an updated one its old identity.
+ */
 export const fromPlan = (identity: Identity, prior: Value.Value, planned: Value.Value): Value.Value => {
   const next = fromState(identity, planned)
-  return prior === null || Value.isKnown(next) ? next : fromState(identity, prior)
+  return Value.isKnown(next) ? next : fromState(identity, prior)
 }
 
 /** The object with a value at the end of `steps`. A block on the way is made if it is not there. */

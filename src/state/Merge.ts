@@ -33,6 +33,8 @@ export interface Side extends Replies.Manners {
   readonly filling?: boolean
   /** With `only`, to take back what was not written: an element that the result lacks loses those fields. */
   readonly restoring?: boolean
+  /** For an import or a list, where no configuration has said which nested objects there are. */
+  readonly discovering?: boolean
 }
 
 interface Walking extends Side {
@@ -45,16 +47,20 @@ const defaults = Defaults.assumed
 
 /**
  * Whether an object holds only defaults, empty values and computed ones. Services return such objects for a block that
- * was never written. A block that declares no attributes is never hollow, since being there is all that it says.
+ * was never written. A block that declares no attributes is never hollow, since being there is all that it says. While
+ * `discovering`, any value that an operator could have written counts.
  */
-const isHollow = (shape: Field.ObjectShape, value: Value.Value): boolean =>
+const isHollow = (shape: Field.ObjectShape, value: Value.Value, discovering = false): boolean =>
   shape.fields.size > 0 &&
   [...shape.fields].every(([name, field]) => {
     const member = Value.get(value, name)
     const inner = Field.isSingle(field.shape) ? Field.nested(field.shape) : undefined
-    if (Field.isComputed(field) || !Walk.isWritten(field, member)) return true
-    if (inner) return isHollow(inner, Walk.only(field.shape, member))
-    return Walk.isEmpty(field.shape, member) || Equality.equals(field.shape.type, member, field.fallback)
+    if ((discovering ? field.mode === "computed" : Field.isComputed(field)) || !Walk.isWritten(field, member))
+      return true
+    if (inner) return isHollow(inner, Walk.only(field.shape, member), discovering)
+    return (
+      Walk.isEmpty(field.shape, member) || (!discovering && Equality.equals(field.shape.type, member, field.fallback))
+    )
   })
 
 /** Merges attribute by attribute. An object that is new starts from its defaults, and an unknown one from unknowns. */
@@ -86,7 +92,10 @@ const single = (
   if (after === null && !Value.isEntries(before)) return before === null || side.only ? base : Field.absent(field)
   if (before === null && side.filling) return base
   const inner = object(pair, shape, before, after, side)
-  if (before === null) return isHollow(shape, inner) && !(side.reading && Field.isComputed(field)) ? base : wrap(inner)
+  if (before === null) {
+    const certain = field.mode === "required" || Boolean(field.options.minItems) || Field.isComputed(field)
+    return (side.reading && certain) || !isHollow(shape, inner, side.discovering) ? wrap(inner) : base
+  }
   if (after !== null || side.only || side.filling || field.mode === "group") return wrap(inner)
   // The result has no such object. It stays all the same if it held only what a service leaves out, such as defaults.
   const unchanged =
