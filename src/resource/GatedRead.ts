@@ -46,7 +46,9 @@ export const read = (
         unread(`The ${gate.name} API does not show the object.`)
       } else {
         const side =
-          justWritten || attempt.success === undefined ? { only, filling: true } : { only, ...Refresh.manners(call) }
+          justWritten || attempt.success === undefined
+            ? { only, filling: true }
+            : { only, discovering: purpose === "import", ...Refresh.manners(call) }
         current = yield* operation.merge({ name: "read", gate }, current, attempt.success, side)
       }
     }

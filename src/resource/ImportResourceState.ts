@@ -69,7 +69,9 @@ export const importState = (
     const result = yield* Operation.run(call, "read", null, ({ invoke }) =>
       invoke(`import ${type}`, { name: "import", handler: how }, id)
     )
-    const { state, problems } = HandlerResult.merge(call, { name: "import" }, stub, result, [{ reading: true }])
+    const { state, problems } = HandlerResult.merge(call, { name: "import" }, stub, result, [
+      { reading: true, discovering: true }
+    ])
     return problems[0]
       ? yield* refuse(wrongForm(type, id, problems[0]))
       : reply(ImportId.withUnreadParts(own.shape, id, state, result))

@@ -58,6 +58,7 @@ const find = (
     }
     const state = yield* operation.merge({ name: "read", gate: home }, prior, result, {
       except,
+      discovering: imported === true,
       ...Refresh.manners(call, origin)
     })
     if (home || (imported && definition.movesTo)) return { state, home }
