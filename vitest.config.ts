@@ -30,15 +30,16 @@ export default defineConfig({
     hookTimeout: 120_000,
     globalSetup: "test/support/Setup.ts",
     setupFiles: "test/support/Restore.ts",
+    // Loading Effect and the library anew for each file would take longer than most files' tests.
+    isolate: false,
     maxWorkers: "100%",
     // esbuild is a Go program. With fewer collections, a build takes a sixth less of the processor.
     env: { GOGC: "400" },
     coverage: { provider: "v8", include: ["src/**/*.ts"], reporter: ["text-summary", "html"] },
     projects: [
-      // Loading Effect and the library anew for each file would take longer than most files' tests.
       {
         extends: true,
-        test: { name: "quick", isolate: false, include: ["test/**/*.test.ts"], exclude: ["**/*.{long,all}.test.ts"] }
+        test: { name: "quick", include: ["test/**/*.test.ts"], exclude: ["**/*.{long,all}.test.ts"] }
       },
       slow("long", 1),
       slow("all", 2)

@@ -5,7 +5,7 @@ import { join } from "node:path"
 import { pathToFileURL } from "node:url"
 import { beforeAll, expect, test } from "vitest"
 import { root, scratch } from "../support/Build.ts"
-import { needs } from "../support/Programs.ts"
+import { everything, needs } from "../support/Programs.ts"
 
 const timeout = 400_000
 
@@ -102,7 +102,7 @@ needs(["terraform-1.15", "tofu-1.11"], "a new project", (terraform, tofu) => {
     await expect(plan).rejects.toThrow(/broken\n( +at client\.ts:\d+:\d+\n)+ +at provider\.ts:\d+:\d+\n\n/)
   })
 
-  test("from a git URL, in another folder", { timeout }, async () => {
+  test.runIf(everything)("from a git URL, in another folder", { timeout }, async () => {
     const [host, url] = [scratch(), `git+${pathToFileURL(repository)}`]
     await run(host, "npm", ["install", "--prefix", ".", url])
     await run(host, "npx", ["--no", "plansafe", "init", join(base, "My Shop")])

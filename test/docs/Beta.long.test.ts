@@ -5,7 +5,7 @@ import { expect, test } from "vitest"
 import { type Env, Workspace } from "../../src/testing/Workspace.ts"
 import { built, scratch } from "../support/Build.ts"
 import * as Emulator from "../support/graph/Emulator.ts"
-import { eachCli, needs } from "../support/Programs.ts"
+import { needs, oneCli } from "../support/Programs.ts"
 import { blocksOf, read } from "./Blocks.ts"
 
 const steps = ["docs/beta.md", "docs/gates.md"].flatMap((page) => blocksOf(read(page), ["sh"]).map(({ code }) => code))
@@ -20,7 +20,7 @@ resource "azuread_service_principal" "app" {
 }`
 
 needs(["jq"], "the operators' page", (jq) =>
-  eachCli("its steps", (cli) => {
+  oneCli("its steps", (cli) => {
     test("find, close and forbid beta use, and show the credential", async () => {
       await using graph = await Emulator.start()
       const [bin, azuread] = [scratch(), await built("examples/azuread/provider.ts")]

@@ -2,7 +2,7 @@ import { join } from "node:path"
 import { expect, test } from "vitest"
 import { namespace, Workspace } from "../../src/testing/Workspace.ts"
 import { built } from "../support/Build.ts"
-import { eachCli } from "../support/Programs.ts"
+import { oneCli } from "../support/Programs.ts"
 import { blocksOf, projectOf, read } from "./Blocks.ts"
 
 const project = projectOf(blocksOf(read("docs/from-go.md")))
@@ -29,7 +29,7 @@ const block = (name: string) => `resource "acme_site" "${name}" {
 }
 `
 
-eachCli("the page for Go authors", (cli) => {
+oneCli("the page for Go authors", (cli) => {
   test("SDKv2's state opens with no changes, although it has a zero value for what nobody set", async () => {
     await using workspace = await Workspace.make({
       cli,

@@ -1,9 +1,9 @@
 import { test } from "vitest"
-import { eachCli } from "../support/Programs.ts"
+import { eachCli, everything } from "../support/Programs.ts"
 import { batches, run } from "./Cases.ts"
 
 eachCli("generated cases", (cli) => {
-  test.concurrent.for(batches(300))(
+  test.concurrent.for(batches(everything ? 300 : 50))(
     "$name go through create, update and an empty plan",
     async ({ seeds }, { expect }) => {
       const { failures, actions } = await run(seeds, cli)

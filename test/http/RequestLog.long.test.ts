@@ -3,12 +3,12 @@ import { Workspace } from "../../src/testing/Workspace.ts"
 import * as AzureAd from "../support/AzureAd.ts"
 import { runtimes } from "../support/Build.ts"
 import * as Loopback from "../support/graph/Loopback.ts"
-import { eachCli, needs } from "../support/Programs.ts"
+import { needs, oneCli } from "../support/Programs.ts"
 
 const env = { TF_LOG_PROVIDER: "DEBUG" }
 const requests = (output: string) => output.split("\n").filter((line) => line.includes("HTTP request: "))
 
-eachCli("the log of requests", (cli) => {
+oneCli("the log of requests", (cli) => {
   test.each(runtimes)("has each request of a parallel apply under its own labels: %s", async (_, make) => {
     let received = 0
     await using server = await Loopback.serve((_, response) => {

@@ -3,9 +3,9 @@ import { libraryVersion } from "../../src/config/Release.ts"
 import { Workspace } from "../../src/testing/Workspace.ts"
 import { built } from "../support/Build.ts"
 import * as Loopback from "../support/graph/Loopback.ts"
-import { eachCli } from "../support/Programs.ts"
+import { oneCli } from "../support/Programs.ts"
 
-eachCli("User-Agent", (cli) => {
+oneCli("User-Agent", (cli) => {
   test("names the CLI's version, plansafe's and the provider", async () => {
     const agents = new Set<string | undefined>()
     await using server = await Loopback.serve(({ headers }, response) => {

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest"
 import { Workspace } from "../../src/testing/Workspace.ts"
 import { runtimes } from "../support/Build.ts"
-import { eachCli } from "../support/Programs.ts"
+import { oneCli } from "../support/Programs.ts"
 
 const harmless = [
   "fine",
@@ -34,7 +34,7 @@ const things = (name: string, modes: ReadonlyArray<string>, more = "") => `resou
 
 const at = (name: string, mode: string) => `unruly_thing.${name}["${mode}"]`
 
-eachCli("handlers that misbehave", (cli) => {
+oneCli("handlers that misbehave", (cli) => {
   test.each(runtimes)(
     "each give a diagnostic or do no harm, in one apply that records every object: %s",
     async (_, make) => {

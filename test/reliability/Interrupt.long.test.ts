@@ -5,7 +5,7 @@ import { test, vi } from "vitest"
 import { type Running, Workspace } from "../../src/testing/Workspace.ts"
 import * as AzureAd from "../support/AzureAd.ts"
 import { type fixture, runtimes, scratch } from "../support/Build.ts"
-import { eachCli } from "../support/Programs.ts"
+import { oneCli } from "../support/Programs.ts"
 
 const apply = ["apply", "-json", "-auto-approve"]
 const patiently = { timeout: 60_000 }
@@ -39,7 +39,7 @@ const stuck = async (cli: string, make: typeof fixture) => {
   return { workspace, running, pid, TMPDIR, [Symbol.asyncDispose]: () => workspace[Symbol.asyncDispose]() }
 }
 
-eachCli("an apply that is cut short", (cli) => {
+oneCli("an apply that is cut short", (cli) => {
   // The tests of Ctrl-C run one at a time: a handler's grace takes 3 of the 5 seconds, and a busy machine the rest.
   test("Ctrl-C while Graph is silent after the POST ends within 5 s with the object in state", async ({ expect }) => {
     await using azure = await AzureAd.start(cli, { env: { AAD_USE_BETA_FEATURES: "true" } })

@@ -11,7 +11,7 @@ import * as Type from "../../src/value/Type.ts"
 import * as Value from "../../src/value/Value.ts"
 import { launch, type Request } from "../plugin/Launched.ts"
 import { built, fixture, runtimes, scratch } from "../support/Build.ts"
-import { needs } from "../support/Programs.ts"
+import { everything, needs } from "../support/Programs.ts"
 import provider from "./LimitsProvider.ts"
 
 type Call = "ConfigureProvider" | "UpgradeResourceState" | "ReadResource" | "PlanResourceChange" | "ApplyResourceChange"
@@ -24,7 +24,7 @@ const large = (): string =>
 
 // The CLI takes most of the time, so each gets one kind of attribute and one runtime.
 needs(["terraform-1.15", "tofu-1.11"], "a 50 MiB attribute", (terraform, tofu) => {
-  test.each([
+  test.runIf(everything).each([
     ["secret", "Terraform, packaged", terraform, fixture],
     ["open", "OpenTofu, built", tofu, built]
   ])(

@@ -1,4 +1,4 @@
-import { eachCli } from "../support/Programs.ts"
+import { oneCli } from "../support/Programs.ts"
 import { cases } from "./ElementCases.ts"
 
-eachCli("elements", cases)
+oneCli("elements", cases)

@@ -5,7 +5,7 @@ import { launch } from "../../src/provider/Launch.ts"
 import * as Attached from "../../src/testing/Attached.ts"
 import { namespace, Workspace } from "../../src/testing/Workspace.ts"
 import * as Memory from "../support/Memory.ts"
-import { eachCli } from "../support/Programs.ts"
+import { oneCli } from "../support/Programs.ts"
 import * as Examples from "./Examples.ts"
 import * as FaultCases from "./FaultCases.ts"
 import * as ImportCases from "./ImportCases.ts"
@@ -13,12 +13,12 @@ import * as PlanningCases from "./PlanningCases.ts"
 import * as StateCases from "./StateCases.ts"
 import * as ValueCases from "./ValueCases.ts"
 
-eachCli("plans and results", (cli) => Examples.run(cli, { ...PlanningCases.examples, ...ValueCases.examples }))
-eachCli("faults", FaultCases.cases)
-eachCli("import", ImportCases.cases)
-eachCli("stored state", StateCases.cases)
+oneCli("plans and results", (cli) => Examples.run(cli, { ...PlanningCases.examples, ...ValueCases.examples }))
+oneCli("faults", FaultCases.cases)
+oneCli("import", ImportCases.cases)
+oneCli("stored state", StateCases.cases)
 
-eachCli("refinements", (cli) => {
+oneCli("refinements", (cli) => {
   test("a count can depend on what is certain about an unknown, at any depth", async () => {
     const url = Attribute.computed(Schema.String, { refine: { isNull: false, prefix: "https://a/" } })
     const inner = { name: Attribute.optional(Schema.String), url }

@@ -4,11 +4,11 @@ import { expect, test } from "vitest"
 import { launch } from "../../src/provider/Launch.ts"
 import * as Attached from "../../src/testing/Attached.ts"
 import { namespace, Workspace } from "../../src/testing/Workspace.ts"
-import { eachCli } from "../support/Programs.ts"
+import { oneCli } from "../support/Programs.ts"
 import { home, make, said } from "./Registry.ts"
 import { cases } from "./SavedPlanCases.ts"
 
-eachCli("a saved plan", cases)
+oneCli("a saved plan", cases)
 
 /** The harness writes no `lifecycle` block, so these cases write their own HCL. */
 const start = async (cli: string) => {
@@ -30,7 +30,7 @@ const start = async (cli: string) => {
   return { ...registry, run, write, [Symbol.asyncDispose]: () => workspace[Symbol.asyncDispose]() }
 }
 
-eachCli("a lifecycle block", (cli) => {
+oneCli("a lifecycle block", (cli) => {
   test.each(["reg_either", "reg_firm"])(
     "ignore_changes = all plans no change for the alternatives of %s",
     async (type) => {

@@ -4,12 +4,12 @@ import { Attribute, Provider } from "plansafe"
 import { Rest } from "plansafe/http"
 import { Harness } from "plansafe/testing"
 import { expect, test } from "vitest"
-import { eachCli } from "../support/Programs.ts"
+import { oneCli } from "../support/Programs.ts"
 import { declare, serve } from "./Server.ts"
 
 const fields = { zone: Attribute.required(Schema.String, { replace: true }), id: Attribute.computed(Schema.String) }
 
-eachCli("writes to one zone", (cli) => {
+oneCli("writes to one zone", (cli) => {
   test.each([
     [{ lock: "/zones/{zone}" }, 1],
     [{}, 2]

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest"
-import { eachCli } from "../support/Programs.ts"
+import { oneCli } from "../support/Programs.ts"
 import * as Vault from "../support/vault/Vault.ts"
 
 const box = (body: string, name = "a") => `resource "vault_box" "a" {\n name = "${name}"\n ${body}\n}\n`
 
-eachCli("a handler", (cli) => {
+oneCli("a handler", (cli) => {
   test("reads provider_meta and the CLI's version, keeps private data, warns and logs, and its client is closed", async () => {
     const vault = await Vault.workspace(cli)
     vault.write(
@@ -38,7 +38,7 @@ eachCli("a handler", (cli) => {
   })
 })
 
-eachCli("a check that asks the service", (cli) => {
+oneCli("a check that asks the service", (cli) => {
   test("refuses the plan, can be waived, and is not asked about an object that does not change", async () => {
     const vault = await Vault.workspace(cli, { VAULT_RELEASE: "14" })
     vault.write(box("size = 100"))

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest"
 import { Workspace } from "../../src/testing/Workspace.ts"
 import { built } from "../support/Build.ts"
-import { eachCli } from "../support/Programs.ts"
+import { oneCli } from "../support/Programs.ts"
 import { cases } from "./ServicesCases.ts"
 
-eachCli("a provider's layer", (cli) => {
+oneCli("a provider's layer", (cli) => {
   cases(cli)
 
   test("serves a built provider, whose log names the type, the call and the request", async () => {

@@ -5,6 +5,7 @@ import { createRequire } from "node:module"
 import { basename, dirname, join, resolve } from "node:path"
 import { fileURLToPath, pathToFileURL } from "node:url"
 import { inject, vi } from "vitest"
+import { everything } from "./Programs.ts"
 
 export const root: string = fileURLToPath(new URL("../..", import.meta.url))
 
@@ -69,12 +70,18 @@ const isFirstTo = (create: () => void): boolean => {
   }
 }
 
-/** A compile takes about 20 s, so the first worker to ask starts it, in a process that may outlive it, and all wait. */
+/** Compiling ahead of time takes about 20 s. So outside `test:all` the others get bytecode, as a release's other platforms do. */
+const aheadOfTime = ["examples/azuread/provider.ts", "examples/azuread-wrapped/provider.ts"].map((one) =>
+  join(root, one)
+)
+
+/** The first worker to ask starts the compile, in a process that may outlive it, and all wait. */
 const compiled = async (entry: string, wrapped: string | undefined, name: string): Promise<string> => {
   const out = folderOf(`packaged ${entry} ${wrapped}`)
   const [done, executable] = [join(out, "done"), join(out, `terraform-provider-${name}`)]
   if (isFirstTo(() => mkdirSync(out))) {
-    const { code, stderr } = await tsx("test/support/Compile.ts", [out, entry, ...(wrapped ? [wrapped] : [])])
+    const form = everything || aheadOfTime.includes(entry) ? "aot" : "bytecode"
+    const { code, stderr } = await tsx("test/support/Compile.ts", [out, form, entry, ...(wrapped ? [wrapped] : [])])
     if (!existsSync(done)) writeFileSync(done, `The compile of ${entry} ended with ${code}.\n${stderr}`)
   }
   await vi.waitUntil(() => existsSync(done), { timeout: 600_000, interval: 200 })
@@ -87,7 +94,7 @@ const compiled = async (entry: string, wrapped: string | undefined, name: string
 /** With `PLANSAFE_RUNTIME=node`, what would be packaged is only built. That is quicker for one file, and needs no Bun. */
 const onBun = process.env.PLANSAFE_RUNTIME !== "node"
 
-/** `built` for an example, as a release has it: compiled ahead of time with Bun. */
+/** `built` for an example, as a release has it: compiled with Bun. */
 export const packaged = (entry: string, wrapped?: string): Promise<string> =>
   onBun
     ? compiled(resolve(root, entry), wrapped, basename(dirname(entry)).replace("-wrapped", ""))

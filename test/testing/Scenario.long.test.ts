@@ -1,4 +1,4 @@
-import { eachCli } from "../support/Programs.ts"
+import { oneCli } from "../support/Programs.ts"
 import { cases } from "./ScenarioCases.ts"
 
-eachCli("a scenario", cases)
+oneCli("a scenario", cases)

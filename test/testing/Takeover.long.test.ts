@@ -6,7 +6,7 @@ import { Attribute, Provider, Resource } from "plansafe"
 import { Harness, Scenario } from "plansafe/testing"
 import { expect, test } from "vitest"
 import { built } from "../support/Build.ts"
-import { eachCli, needs } from "../support/Programs.ts"
+import { needs, oneCli } from "../support/Programs.ts"
 import vault from "../support/vault/provider.ts"
 import { journal } from "../support/vault/Vault.ts"
 
@@ -36,7 +36,7 @@ const make = () => {
 }
 
 needs(["provider-random"], "a takeover", (mirror) => {
-  eachCli("of hashicorp/random", (cli) => {
+  oneCli("of hashicorp/random", (cli) => {
     test("plans empty on the released provider's state, and the released one on ours", async () => {
       const files = readdirSync(mirror, { recursive: true, encoding: "utf8" })
       const executable = join(mirror, files.find((path) => /terraform-provider-random[^/]*$/.test(path)) ?? "")

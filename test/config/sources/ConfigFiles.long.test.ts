@@ -5,7 +5,7 @@ import provider from "../../../examples/azuread/provider.ts"
 import * as Harness from "../../../src/testing/Harness.ts"
 import * as AzureAd from "../../support/AzureAd.ts"
 import * as Emulator from "../../support/graph/Emulator.ts"
-import { eachCli } from "../../support/Programs.ts"
+import { oneCli } from "../../support/Programs.ts"
 import { folder } from "./Folder.ts"
 
 const principal = { client_id: "00000000-0000-0000-0000-000000000001", saml_metadata_url: "https://example.com/saml" }
@@ -15,7 +15,7 @@ const resource = `resource "azuread_service_principal" "a" {
 }
 `
 
-eachCli("the azuread example's files", (cli) => {
+oneCli("the azuread example's files", (cli) => {
   test("under -chdir, a kill switch in the root or the user's file closes the gate, and the error names it", async () => {
     await using azuread = await AzureAd.start(cli)
     const { workspace } = azuread

@@ -2,11 +2,11 @@ import { cpSync, readdirSync } from "node:fs"
 import { expect, test } from "vitest"
 import { Workspace } from "../../../src/testing/Workspace.ts"
 import { built, scratch } from "../../support/Build.ts"
-import { eachCli } from "../../support/Programs.ts"
+import { oneCli } from "../../support/Programs.ts"
 import { folder } from "./Folder.ts"
 import { explosion, nested, scripts } from "./Hostile.ts"
 
-eachCli("a built provider", (cli) => {
+oneCli("a built provider", (cli) => {
   test("runs no code from its working directory, and refuses files past a limit", async () => {
     const providers = { demo: await built("test/config/sources/provider.ts") }
     await using workspace = await Workspace.make({ cli, providers })

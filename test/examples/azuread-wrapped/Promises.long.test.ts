@@ -3,7 +3,7 @@ import { describe, test } from "vitest"
 import type { Workspace } from "../../../src/testing/Workspace.ts"
 import * as Emulator from "../../support/graph/Emulator.ts"
 import * as Namespace from "../../support/Namespace.ts"
-import { eachCli, needs } from "../../support/Programs.ts"
+import { needs, oneCli } from "../../support/Programs.ts"
 import { copyState, open, said } from "./Tenant.ts"
 
 const optIn = { AAD_USE_BETA_FEATURES: "true" }
@@ -47,7 +47,7 @@ const schemaOf = async (workspace: Workspace) => {
 describe.concurrent("azuread behind a wrapper", { timeout: 300_000 }, () =>
   needs(["provider-azuread"], "3.8.0", (mirror) =>
     Namespace.allowed("in a namespace", () =>
-      eachCli("under", (cli) => {
+      oneCli("under", (cli) => {
         test("an unknown secret is waited for, and an OIDC token does not stand in", async (context) => {
           const { expect } = context
           const { graph, bare, wrapped, write, credentials } = await open(cli, mirror, context)

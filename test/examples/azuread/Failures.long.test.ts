@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest"
 import * as AzureAd from "../../support/AzureAd.ts"
-import { eachCli } from "../../support/Programs.ts"
+import { oneCli } from "../../support/Programs.ts"
 import { address, appId, lostReplyIsImported, matrix, survives } from "./FailuresCases.ts"
 
 describe("each request fails in turn", async () => {
@@ -8,7 +8,7 @@ describe("each request fails in turn", async () => {
   await matrix([400, 429, 500, "drop", "hang"], true)
 })
 
-eachCli("a failing Graph", (cli) => {
+oneCli("a failing Graph", (cli) => {
   const target = "PATCH beta /servicePrincipals/{id}"
 
   test("an update whose beta write gets no reply keeps its stable write in state", () =>

@@ -3,7 +3,7 @@ import { join } from "node:path"
 import { expect, test } from "vitest"
 import * as AzureAd from "../../support/AzureAd.ts"
 import { plansafe, root, scratch } from "../../support/Build.ts"
-import { eachCli } from "../../support/Programs.ts"
+import { oneCli } from "../../support/Programs.ts"
 
 const secret = 'block "S3CRET"'
 const hcl = (given: string) => `
@@ -20,7 +20,7 @@ resource "azuread_group" "team" {
 const token = Buffer.from(JSON.stringify({ alg: "none", typ: "JWT" })).toString("base64url")
 const leaks = (text: string) => text.split("\n").filter((line) => line.includes("S3CRET") || line.includes(token))
 
-eachCli("the secrets of the azuread example", (cli) => {
+oneCli("the secrets of the azuread example", (cli) => {
   test("neither a secret nor an access token is in the log or in state, and DEBUG logs the explain table", async () => {
     const env = { ARM_CLIENT_SECRET: "variable-S3CRET" }
     await using azure = await AzureAd.start(cli, { env, emulator: { secrets: [secret] } })

@@ -5,7 +5,7 @@ import * as AzureAd from "../../support/AzureAd.ts"
 import { scratch } from "../../support/Build.ts"
 import { clientId, clientSecret, tenantId } from "../../support/graph/Emulator.ts"
 import * as StandIns from "../../support/graph/StandIns.ts"
-import { eachCli } from "../../support/Programs.ts"
+import { oneCli } from "../../support/Programs.ts"
 
 const main = 'resource "azuread_group" "team" {\n  display_name = "Team"\n  security_enabled = true\n}\n'
 const apply = ["apply", "-auto-approve", "-no-color"]
@@ -13,7 +13,7 @@ const apply = ["apply", "-auto-approve", "-no-color"]
 /** The start of each of the emulator's access tokens. */
 const header = Buffer.from(JSON.stringify({ alg: "none", typ: "JWT" })).toString("base64url")
 
-eachCli("the built azuread provider", (cli) => {
+oneCli("the built azuread provider", (cli) => {
   test("takes its credentials from .env and .azureadrc.yaml in the root module", async () => {
     await using azuread = await AzureAd.start(cli, { env: AzureAd.signedOut })
     const { workspace, graph } = azuread

@@ -2,10 +2,10 @@ import { Harness, later } from "plansafe/testing"
 import { expect, test } from "vitest"
 import provider from "../../../examples/azuread/provider.ts"
 import * as Emulator from "../../support/graph/Emulator.ts"
-import { eachCli } from "../../support/Programs.ts"
+import { oneCli } from "../../support/Programs.ts"
 import { cases } from "./TargetCases.ts"
 
-eachCli("the target guard", (cli) => {
+oneCli("the target guard", (cli) => {
   cases(cli)
 
   test("an import block under an unknown tenant fails with the way out, and sends nothing", async () => {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest"
 import * as AzureAd from "../../support/AzureAd.ts"
-import { eachCli } from "../../support/Programs.ts"
+import { oneCli } from "../../support/Programs.ts"
 import { optIn, type Sent, start } from "./Tenant.ts"
 import { type Life, lives } from "./Types.ts"
 
@@ -28,7 +28,7 @@ const resources = (more = "") =>
     .map(({ address, second }) => `resource "${address.replace(".", '" "')}" {\n${more}\n${hcl(second)}\n}\n`)
     .join("")
 
-eachCli("every type of the azuread example", (cli) => {
+oneCli("every type of the azuread example", (cli) => {
   test("is created, refreshed, updated, imported and destroyed", async () => {
     await using tenant = await start(cli)
     const first = { provider: optIn, resources: each((life) => life.first) }

@@ -4,7 +4,7 @@ import { Harness } from "plansafe/testing"
 import { beforeAll, expect, test } from "vitest"
 import provider from "../../../examples/kubernetes/provider.ts"
 import * as Kubernetes from "../../support/Kubernetes.ts"
-import { eachCli, needs } from "../../support/Programs.ts"
+import { everything, needs, oneCli } from "../../support/Programs.ts"
 import { clean, watch, workspace, writes } from "./Cluster.ts"
 
 const type = "kubernetes_config_map_v1"
@@ -62,7 +62,7 @@ needs(["kubernetes", "etcd"], `${type} on a real API server`, (apiServer, etcd) 
     expect((await harness.plan(wanted)).changes).toEqual({ [address]: "create" })
   })
 
-  eachCli("a move from kubernetes_config_map", (cli) => {
+  oneCli("a move from kubernetes_config_map", (cli) => {
     test("changes nothing on the server", async () => {
       await using ours = await workspace(cli, server)
       const name = crypto.randomUUID()
@@ -134,7 +134,7 @@ needs(["kubernetes", "etcd"], `${type} on a real API server`, (apiServer, etcd) 
           pages.map((query) => `list /api/v1/namespaces/many/configmaps?${query}`)
         )
       }
-      expect(Object.values(await clean(ours.plan()))).toEqual(Array(1200).fill("import"))
+      if (everything) expect(Object.values(await clean(ours.plan()))).toEqual(Array(1200).fill("import"))
     })
 
     test("what a query generates for unusual config maps imports with no change", async () => {

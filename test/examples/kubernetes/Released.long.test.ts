@@ -5,7 +5,7 @@ import { beforeAll, expect, test } from "vitest"
 import type { Workspace } from "../../../src/testing/Workspace.ts"
 import * as Kubernetes from "../../support/Kubernetes.ts"
 import * as Namespace from "../../support/Namespace.ts"
-import { eachCli, needs } from "../../support/Programs.ts"
+import { needs, oneCli } from "../../support/Programs.ts"
 import { clean, watch, workspace, writes } from "./Cluster.ts"
 import { alike, head } from "./Manifests.ts"
 
@@ -91,7 +91,7 @@ needs(["kubernetes", "etcd", "provider-kubernetes"], "the released provider", (a
       })
     })
 
-    eachCli("and the example", (cli) => {
+    oneCli("and the example", (cli) => {
       test("plan nothing on each other's state, and decode YAML alike", async () => {
         await using inside = await Namespace.make(server.settings.host)
         await using theirs = await workspace(inside.wrap(cli), server, Kubernetes.released(mirror))

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest"
 import * as Emulator from "../../../support/graph/Emulator.ts"
 import * as Released from "../../../support/graph/Released.ts"
-import { needs } from "../../../support/Programs.ts"
+import { everything, needs } from "../../../support/Programs.ts"
 
 const configuration = `
 resource "azuread_application" "one" {
@@ -14,7 +14,8 @@ resource "azuread_group" "one" {
 `
 
 needs(["terraform-1.15", "provider-azuread"], "the released azuread provider", (cli, mirror) => {
-  test("creates, refreshes and destroys an application and a group on the emulator", async () => {
+  // The released provider spends 40 s in waits of its own.
+  test.runIf(everything)("creates, refreshes and destroys an application and a group on the emulator", async () => {
     await using emulator = await Emulator.start({ https: true })
     await using released = await Released.start(cli, mirror, emulator)
     const { workspace } = released
