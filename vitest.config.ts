@@ -20,7 +20,7 @@ export default defineConfig({
     alias: [
       { find: /^plansafe$/, replacement: at("src/index.ts") },
       { find: /^plansafe\/http$/, replacement: at("src/rest/index.ts") },
-      { find: /^plansafe\/server$/, replacement: at("src/plugin/index.ts") },
+      { find: /^plansafe\/server$/, replacement: at("src/server/index.ts") },
       { find: /^plansafe\/testing$/, replacement: at("src/testing/index.ts") },
       { find: /^plansafe\/config-schemas\/(.+)$/, replacement: at("config-schemas/$1.ts") }
     ]

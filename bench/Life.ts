@@ -1,10 +1,10 @@
 /** The calls that the CLI makes for one resource of `Scaled.ts`: create it, refresh it, and change one of its rules. */
 import assert from "node:assert/strict"
-import type { DynamicValue } from "../src/protocol/Messages.ts"
-import * as Json from "../src/value/json/Json.ts"
-import * as MsgPack from "../src/value/msgpack/MsgPack.ts"
-import type { Type } from "../src/value/Type.ts"
-import * as Value from "../src/value/Value.ts"
+import * as ValueJson from "../src/model/value/json/ValueJson.ts"
+import * as MsgPack from "../src/model/value/msgpack/MsgPack.ts"
+import type { Type } from "../src/model/value/Type.ts"
+import * as Value from "../src/model/value/Value.ts"
+import type { DynamicValue } from "../src/server/protocol/Messages.ts"
 import type { Plugin } from "./Plugin.ts"
 
 const typeName = "scaled_type0"
@@ -13,7 +13,7 @@ const typeName = "scaled_type0"
 export const live = async ({ call }: Plugin, type: Type, name: string, rules: number): Promise<void> => {
   const configure = (firstPort: number): DynamicValue => {
     const rule = Array.from({ length: rules }, (_, index) => ({ host: `h${index}`, port: index ? 443 : firstPort }))
-    return { msgpack: MsgPack.encode(type, Json.decode(type, JSON.stringify({ name, rule }))) }
+    return { msgpack: MsgPack.encode(type, ValueJson.decode(type, JSON.stringify({ name, rule }))) }
   }
   const change = async (prior: DynamicValue | undefined, config: DynamicValue): Promise<Value.Value> => {
     await call("ValidateResourceConfig", { typeName, config })
@@ -29,7 +29,7 @@ export const live = async ({ call }: Plugin, type: Type, name: string, rules: nu
   }
 
   const created = await change(undefined, configure(80))
-  const upgraded = await call("UpgradeResourceState", { typeName, stored: { json: Json.encode(type, created) } })
+  const upgraded = await call("UpgradeResourceState", { typeName, stored: { json: ValueJson.encode(type, created) } })
   const refreshed = await call("ReadResource", { typeName, prior: upgraded.value })
   const updated = Value.get(await change(refreshed.value, configure(81)), "rule")
   assert.equal(Value.size(updated), rules)

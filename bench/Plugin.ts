@@ -6,10 +6,10 @@ import { once } from "node:events"
 import { dirname } from "node:path"
 import { createInterface } from "node:readline"
 import { Client, credentials } from "@grpc/grpc-js"
-import * as Certificate from "../src/plugin/Certificate.ts"
-import * as Call from "../src/protocol/Call.ts"
-import * as Calls from "../src/protocol/Calls.ts"
-import { protocols } from "../src/protocol/Protocol.ts"
+import * as Certificate from "../src/server/plugin/Certificate.ts"
+import * as Calls from "../src/server/protocol/Calls.ts"
+import * as Method from "../src/server/protocol/Method.ts"
+import { protocols } from "../src/server/protocol/Protocol.ts"
 import type { Program } from "./Programs.ts"
 
 const calls = { ...Calls }
@@ -22,8 +22,8 @@ export interface Plugin extends AsyncDisposable {
   /** Rejects on a diagnostic. `at` is when the reply came, in milliseconds from the spawn. */
   call<N extends keyof Served>(
     name: N,
-    request?: Call.RequestOf<Served[N]>
-  ): Promise<Call.ReplyOf<Served[N]> & { readonly at: number }>
+    request?: Method.RequestOf<Served[N]>
+  ): Promise<Method.ReplyOf<Served[N]> & { readonly at: number }>
 }
 
 const identity = Certificate.make("")
@@ -67,7 +67,7 @@ export const launch = async (program: Program, variables: NodeJS.ProcessEnv = {}
     pid: child.pid,
     handshake,
     call: async (name, request) => {
-      const method = Call.method(calls[name], protocol)
+      const method = Method.method(calls[name], protocol)
       const bytes = await send(method.path, request ? method.request.encode(request) : new Uint8Array())
       const at = performance.now() - start
       const reply = method.reply.decode(bytes)

@@ -1,1 +1,1 @@
-export * from "../dist/src/plugin/index.js"
+export * from "../dist/src/server/index.js"

@@ -2,7 +2,7 @@
 import * as Effect from "effect/Effect"
 import provider from "../examples/azuread/provider.ts"
 import { Host, isUnknown } from "../src/index.ts"
-import * as Explain from "../src/provider/Explain.ts"
+import * as Explanation from "../src/provider/Explanation.ts"
 import * as ProviderSettings from "../src/provider/ProviderSettings.ts"
 import { toValue } from "../src/testing/Config.ts"
 import { Harness, later } from "../src/testing/index.ts"
@@ -40,8 +40,8 @@ try {
     Effect.provideService(Host.WorkingDirectory, harness.directory),
     Effect.runPromise
   )
-  const explanation = Explain.explain(resolved)
-  print(Explain.table({ ...explanation, settings: explanation.settings.filter(({ state }) => state !== "absent") }))
+  const explanation = Explanation.explain(resolved)
+  print(Explanation.table({ ...explanation, settings: explanation.settings.filter(({ state }) => state !== "absent") }))
 
   heading("2. tenant_id is unknown until apply. ARM_TENANT_ID holds another tenant, and does not stand in for it")
   const group = { "azuread_group.admins": { display_name: "Admins", security_enabled: true } }

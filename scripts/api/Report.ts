@@ -15,7 +15,7 @@ export const file: string = join(root, "api/report.txt")
 const entries: ReadonlyArray<readonly [string, string]> = [
   ["plansafe", "src/index"],
   ["plansafe/http", "src/rest/index"],
-  ["plansafe/server", "src/plugin/index"],
+  ["plansafe/server", "src/server/index"],
   ["plansafe/testing", "src/testing/index"],
   ...readdirSync(join(root, "config-schemas"))
     .filter((name) => name.endsWith(".ts"))

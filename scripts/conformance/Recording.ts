@@ -1,13 +1,13 @@
 /** What every kind of recorded case needs: its bytes as values, and a comparison that explains itself. */
 import { isDeepStrictEqual } from "node:util"
 import * as BigDecimal from "effect/BigDecimal"
-import * as Wire from "../../src/schema/Wire.ts"
-import * as TypeJson from "../../src/value/json/TypeJson.ts"
-import * as Float from "../../src/value/msgpack/Float.ts"
-import * as MsgPack from "../../src/value/msgpack/MsgPack.ts"
-import * as Num from "../../src/value/Num.ts"
-import type { Type } from "../../src/value/Type.ts"
-import * as Value from "../../src/value/Value.ts"
+import * as Wire from "../../src/model/schema/Wire.ts"
+import * as TypeJson from "../../src/model/value/json/TypeJson.ts"
+import * as Float from "../../src/model/value/msgpack/Float.ts"
+import * as MsgPack from "../../src/model/value/msgpack/MsgPack.ts"
+import * as Num from "../../src/model/value/Num.ts"
+import type { Type } from "../../src/model/value/Type.ts"
+import * as Value from "../../src/model/value/Value.ts"
 
 /** One line for each way in which the product disagrees with a case. */
 export type Problems = ReadonlyArray<string>

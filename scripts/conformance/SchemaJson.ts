@@ -1,6 +1,6 @@
 /** Schemas as `terraform providers schema -json` prints them. */
-import * as Wire from "../../src/schema/Wire.ts"
-import * as TypeJson from "../../src/value/json/TypeJson.ts"
+import * as Wire from "../../src/model/schema/Wire.ts"
+import * as TypeJson from "../../src/model/value/json/TypeJson.ts"
 
 export interface AttributeJson {
   readonly type?: unknown

@@ -1,13 +1,13 @@
 /** Recorded values: what the codecs read from the CLI's bytes, and what they write back. */
-import { checkPlan } from "../../src/contract/PlanCheck.ts"
-import * as Equality from "../../src/value/Equality.ts"
-import * as Json from "../../src/value/json/Json.ts"
-import * as TypeJson from "../../src/value/json/TypeJson.ts"
-import * as Float from "../../src/value/msgpack/Float.ts"
-import * as MsgPack from "../../src/value/msgpack/MsgPack.ts"
-import * as Num from "../../src/value/Num.ts"
-import type * as Type from "../../src/value/Type.ts"
-import * as Value from "../../src/value/Value.ts"
+import { checkPlan } from "../../src/model/contract/PlanCheck.ts"
+import * as Equality from "../../src/model/value/Equality.ts"
+import * as TypeJson from "../../src/model/value/json/TypeJson.ts"
+import * as ValueJson from "../../src/model/value/json/ValueJson.ts"
+import * as Float from "../../src/model/value/msgpack/Float.ts"
+import * as MsgPack from "../../src/model/value/msgpack/MsgPack.ts"
+import * as Num from "../../src/model/value/Num.ts"
+import type * as Type from "../../src/model/value/Type.ts"
+import * as Value from "../../src/model/value/Value.ts"
 import { bytes, compare, compareType, demand, type Problems, parts, reply, request } from "./Recording.ts"
 import { type BlockJson, toBlock } from "./SchemaJson.ts"
 
@@ -78,11 +78,11 @@ const echo = ({ msgpack }: Vector, type: Type.Type, value: Value.Value): Problem
 const json = (vector: Vector, type: Type.Type, value: Value.Value): Problems => {
   const infinite = [...parts(value)].some(([, part]) => Value.bare(part) === Infinity || Value.bare(part) === -Infinity)
   if (infinite || !Value.isKnown(value)) return compare("json", vector.json, undefined)
-  const stored = Json.decode(type, Json.encode(type, value))
+  const stored = ValueJson.decode(type, ValueJson.encode(type, value))
   // State holds no write-only value, so the CLI had none to print.
   const unprinted = vector.json === undefined && JSON.stringify(vector.block ?? {}).includes('"write_only":true')
   return [
-    ...(unprinted ? [] : compare("json", vector.json, Json.encodePlain(type, value))),
+    ...(unprinted ? [] : compare("json", vector.json, ValueJson.encodePlain(type, value))),
     ...demand(Equality.equals(type, stored, value), "json: the value does not survive being stored")
   ]
 }
@@ -111,7 +111,7 @@ const precision = (vector: Vector, type: Type.Type, echoed: Value.Value): Proble
     // Inside a larger value, the recording does not say which reading of a float64 was configured.
     return type.kind !== "number" && !floats.every(Float.isUnambiguous) ? [] : roundedEcho(vector, echoed)
   }
-  const [configured, planned] = [Json.parse(before), Value.bare(echoed)]
+  const [configured, planned] = [ValueJson.parse(before), Value.bare(echoed)]
   if (!Num.is(configured) || !Num.is(planned) || before === vector.json) return ["json_before_wire: no other number"]
   const [float] = floats
   if (float === undefined) {

@@ -3,7 +3,7 @@ import { chmod, copyFile, mkdir, rename, rm, writeFile } from "node:fs/promises"
 import { join } from "node:path"
 import * as Entry from "./Entry.ts"
 import * as Launcher from "./Launcher.ts"
-import * as Identity from "./package/Identity.ts"
+import * as VersionAndAddress from "./package/VersionAndAddress.ts"
 import * as Wrapped from "./Wrapped.ts"
 
 /** Written aside and renamed, so that a CLI never launches half of it. The CLI ignores a name with a leading dot. */
@@ -30,7 +30,7 @@ export const run = async (
   const executable = Wrapped.fileName(name, process.platform === "win32")
   console.error(`Bundling ${entry}…`)
   const carried = child && { executable, protocol: child.protocol.version, sha256: child.sha256 }
-  const script = await Launcher.make(entry, Identity.buildVersion(entry), carried)
+  const script = await Launcher.make(entry, VersionAndAddress.buildVersion(entry), carried)
   if (child) {
     await place(options.out, executable, (draft) => copyFile(child.path, draft).then(() => chmod(draft, 0o755)))
     await place(options.out, `${executable}.sha256`, (draft) => writeFile(draft, `${child.sha256}  ${executable}\n`))

@@ -3,7 +3,7 @@ import { readFileSync, statSync } from "node:fs"
 import { isBuiltin } from "node:module"
 import { basename, dirname, join, resolve } from "node:path"
 import * as Esbuild from "esbuild"
-import type { Carried } from "../plugin/ServeWrapped.ts"
+import type { Carried } from "../server/plugin/ServeWrapped.ts"
 import * as CreateRequire from "./bundle/CreateRequire.ts"
 import * as Plugins from "./bundle/Plugins.ts"
 

@@ -6,7 +6,7 @@ import { basename, join } from "node:path"
 import * as Bundle from "./Bundle.ts"
 import * as Addresses from "./dev/Addresses.ts"
 import * as CliConfig from "./dev/CliConfig.ts"
-import * as Placeholder from "./dev/Placeholder.ts"
+import * as DummyProvider from "./dev/DummyProvider.ts"
 import type { Debugging } from "./dev/Served.ts"
 import * as Entry from "./Entry.ts"
 import * as Shell from "./Shell.ts"
@@ -94,7 +94,7 @@ serve(() => import("${Bundle.entryModule}"), ${JSON.stringify(debugging)}, ${JSO
   for (const address of addresses)
     Fs.writeFileSync(join(folder, `terraform-provider-${Addresses.typeOf(address)}`), launcher, { mode: 0o700 })
 
-  for (const address of addresses) Placeholder.write(folder, address)
+  for (const address of addresses) DummyProvider.write(folder, address)
 
   const config = join(folder, "dev.tfrc")
   const user = { env, isTofu: basename(command[0]).includes("tofu") }

@@ -2,10 +2,10 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs"
 import { createRequire } from "node:module"
 import { basename, dirname, join, resolve } from "node:path"
+import { literal } from "./init/DeclarationText.ts"
 import * as Manifest from "./init/Manifest.ts"
-import { literal } from "./init/Settings.ts"
 import * as Workflow from "./init/Workflow.ts"
-import * as Wrapper from "./init/Wrapper.ts"
+import * as WrapperProject from "./init/WrapperProject.ts"
 import * as Licences from "./package/Licences.ts"
 import * as Shell from "./Shell.ts"
 
@@ -57,7 +57,7 @@ const write = (
   directory: string,
   name: string,
   files: ReadonlyMap<string, string>,
-  scripts?: Wrapper.Project["scripts"]
+  scripts?: WrapperProject.Project["scripts"]
 ): void => {
   const folder = resolve(directory)
   if (existsSync(folder) && !existsSync(`${folder}/`)) throw new Error(`${directory} is a file. Give a folder.`)
@@ -100,8 +100,8 @@ const wrapping = async (
   refuse: Refuse
 ): Promise<void> => {
   const child = await (await import("./Inspect.ts")).inspect(wrapped)
-  const name = named(given ?? Wrapper.nameOf(child) ?? basename(resolve(directory)), refuse)
-  const { files, scripts, leftOut } = Wrapper.make(child, wrapped, resolve(directory), name, prefixOf(name))
+  const name = named(given ?? WrapperProject.nameOf(child) ?? basename(resolve(directory)), refuse)
+  const { files, scripts, leftOut } = WrapperProject.make(child, wrapped, resolve(directory), name, prefixOf(name))
   const shared = [...template(name)].filter(([file]) => [".gitignore", "tsconfig.json", "LICENSE"].includes(file))
   write(directory, name, new Map([...shared, ...files]), scripts)
   for (const setting of leftOut)

@@ -1,12 +1,12 @@
 /** Asks a released provider what it is. This loads most of the library, so a command imports it only for a wrapper. */
 import { statSync } from "node:fs"
 import { resolve } from "node:path"
-import * as ChildProcess from "../plugin/ChildProcess.ts"
-import * as Call from "../protocol/Call.ts"
-import * as Calls from "../protocol/Calls.ts"
-import { type Protocol, protocols } from "../protocol/Protocol.ts"
-import { orNothing } from "../wrap/Child.ts"
-import * as ChildSchema from "../wrap/ChildSchema.ts"
+import * as ChildProcess from "../server/plugin/ChildProcess.ts"
+import * as Calls from "../server/protocol/Calls.ts"
+import * as Method from "../server/protocol/Method.ts"
+import { type Protocol, protocols } from "../server/protocol/Protocol.ts"
+import { orNothing } from "../server/wrap/Child.ts"
+import * as ChildSchema from "../server/wrap/ChildSchema.ts"
 import { sha256 } from "./Sha256.ts"
 
 export interface Inspected {
@@ -29,8 +29,8 @@ export const inspect = async (given: string): Promise<Inspected> => {
   try {
     const protocol = await child.protocol()
     const [Schema, Identities] = [
-      Call.method(Calls.GetProviderSchema, protocol),
-      Call.method(Calls.GetResourceIdentitySchemas, protocol)
+      Method.method(Calls.GetProviderSchema, protocol),
+      Method.method(Calls.GetResourceIdentitySchemas, protocol)
     ]
     const schema = ChildSchema.make(protocol, await child.call(Schema.path, new Uint8Array()))
     const { schemas = [] } = Identities.reply.decode(await orNothing(child.call(Identities.path, new Uint8Array())))

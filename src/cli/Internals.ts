@@ -3,9 +3,9 @@
  * services from the command's own copy of plansafe and Effect would not recognise the provider's.
  */
 export { runPromise } from "effect/Effect"
-export { run as explain } from "../command/Explain.ts"
-export { run as gates } from "../command/Gates.ts"
 export { launch } from "../provider/Launch.ts"
 export { isProvider } from "../provider/Provider.ts"
-export { problems as misfits } from "../wrap/Fit.ts"
-export { make as pages } from "./docs/Pages.ts"
+export { run as explain } from "../server/command/Explain.ts"
+export { run as gates } from "../server/command/Gates.ts"
+export { problems as misfits } from "../server/wrap/Fit.ts"
+export { make as pages } from "./docs/RegistryPages.ts"

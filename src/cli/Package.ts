@@ -1,7 +1,7 @@
 /** `plansafe package`: a release that carries its own runtime, Bun. */
 import { resolve } from "node:path"
-import { uncarried } from "../protocol/NestedAttributes.ts"
-import { protocols } from "../protocol/Protocol.ts"
+import { uncarried } from "../server/protocol/NestedAttributes.ts"
+import { protocols } from "../server/protocol/Protocol.ts"
 import * as Bundle from "./Bundle.ts"
 import * as Entry from "./Entry.ts"
 import * as Bun from "./package/Bun.ts"
@@ -10,9 +10,9 @@ import * as Children from "./package/Children.ts"
 import * as Dependencies from "./package/Dependencies.ts"
 import * as Executable from "./package/Executable.ts"
 import * as Header from "./package/Header.ts"
-import * as Identity from "./package/Identity.ts"
 import * as Licences from "./package/Licences.ts"
-import * as Release from "./package/Release.ts"
+import * as ReleaseFiles from "./package/ReleaseFiles.ts"
+import * as VersionAndAddress from "./package/VersionAndAddress.ts"
 
 export interface Options {
   readonly out: string
@@ -33,7 +33,7 @@ export const protocolsOf = async ({ provider, internals }: Entry.Loaded): Promis
     .sort((a, b) => a - b)
 }
 
-const usage = ({ name, version, address }: Release.Release, mirror: string): string => `
+const usage = ({ name, version, address }: ReleaseFiles.Release, mirror: string): string => `
 To install it from the mirror, put this in ~/.terraformrc, or in the file that TF_CLI_CONFIG_FILE names:
 
 provider_installation {
@@ -68,13 +68,13 @@ const checkDependencies = async (entry: string, source: string, { allowUnbundled
 
 /** `misused` reports a mistake in the command line. */
 export const run = async (entry: string, options: Options, misused: Misused): Promise<void> => {
-  const version = Identity.version(entry, options.release, misused)
+  const version = VersionAndAddress.version(entry, options.release, misused)
   const platforms = platformsOf(options, misused)
   // Before the provider is loaded, which a native addon would fail with the bundler's own words.
   await checkDependencies(entry, Bundle.main(version, undefined), options)
   const loaded = await Entry.load(entry)
   const { name } = loaded.provider
-  const address = Identity.address(name, options.source, misused)
+  const address = VersionAndAddress.address(name, options.source, misused)
   const children = await Children.of(loaded, options.wrapped ?? [], platforms, misused)
   const release = { name, version, address, protocols: children ? [children.protocol] : await protocolsOf(loaded) }
   const main = (platform: string): string => Bundle.main(version, children?.byPlatform.get(platform)?.carried)
@@ -82,7 +82,7 @@ export const run = async (entry: string, options: Options, misused: Misused): Pr
   console.error(`Bundling ${name} ${version}`)
   const packages = Dependencies.packages(await Bundle.contents(entry, main(Header.host)))
   // A folder that cannot be made fails before the slow part. No file is replaced until every platform has succeeded.
-  await Release.prepare(options.out, release)
+  await ReleaseFiles.prepare(options.out, release)
   const zips = new Map<string, Uint8Array>()
   for (const platform of platforms) {
     const aot = options.aot !== false && platform === Header.host
@@ -95,18 +95,18 @@ export const run = async (entry: string, options: Options, misused: Misused): Pr
     console.error(`${platform}: compressing`)
     const files = {
       // The LGPL gives whoever gets the executable the right to link the program to a changed JavaScriptCore.
-      "provider-modules.zip": Release.archive(Object.fromEntries(modules)),
+      "provider-modules.zip": ReleaseFiles.archive(Object.fromEntries(modules)),
       ...child?.files,
       ...Licences.files(entry, packages, [...wrapped, ...Bun.notices()])
     }
-    zips.set(platform, Release.zip(release, platform, executable, files))
+    zips.set(platform, ReleaseFiles.zip(release, platform, executable, files))
     if (child && !child.licence)
       console.error(
         `warning: The zip for ${platform} lacks the wrapped provider's licence. Put its LICENSE beside the file that --wrapped names.`
       )
   }
 
-  const { paths, mirror, stale } = await Release.write(options.out, release, zips)
+  const { paths, mirror, stale } = await ReleaseFiles.write(options.out, release, zips)
   for (const path of stale) {
     const advice = path.endsWith(".sig")
       ? "signs earlier sums. Sign them again."

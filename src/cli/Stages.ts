@@ -1,7 +1,7 @@
 /** `plansafe stages`: what a service's beta API has that its stable one lacks. */
-import * as Csdl from "./stages/Csdl.ts"
-import * as Differences from "./stages/Differences.ts"
-import * as Report from "./stages/Report.ts"
+import * as Csdl from "../stages/Csdl.ts"
+import * as Differences from "../stages/Differences.ts"
+import * as Report from "../stages/Report.ts"
 
 export interface Options {
   readonly json?: boolean

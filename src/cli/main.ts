@@ -2,9 +2,9 @@
 /** The `plansafe` command: its subcommands, their flags and its exit codes. */
 import { createRequire } from "node:module"
 import { type Command, InvalidArgumentError, Option } from "commander"
-import * as CommandLine from "../command/CommandLine.ts"
-import type * as Explain from "../command/Explain.ts"
-import type * as Gates from "../command/Gates.ts"
+import * as CommandLine from "../server/command/CommandLine.ts"
+import type * as Explain from "../server/command/Explain.ts"
+import type * as Gates from "../server/command/Gates.ts"
 import type * as Dev from "./Dev.ts"
 import type * as Docs from "./Docs.ts"
 import type * as Init from "./Init.ts"
@@ -100,7 +100,7 @@ program
 CommandLine.addExplain(program)
   .argument("<ENTRY>", "the module whose default export is the provider")
   .action(async (entry: string, options: Explain.Options, command: Command) =>
-    (await import("./Explain.ts")).run(entry, options, CommandLine.misused(command))
+    (await import("./ExplainEntry.ts")).run(entry, options, CommandLine.misused(command))
   )
 
 CommandLine.addGates(program)

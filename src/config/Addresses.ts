@@ -1,5 +1,5 @@
 /** Says which settings name a server. An address is the target by default, and a secret stays with the one beside it. */
-import * as Field from "../schema/Field.ts"
+import * as Field from "../model/schema/Field.ts"
 
 const usualNames = new Set(["host", "hostname", "endpoint", "url", "base_url", "api_url", "address", "server"])
 

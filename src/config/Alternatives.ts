@@ -1,9 +1,9 @@
 /** Picks one way to sign in, or another such method. The highest tier that selects one wins; lower ones may add its settings. */
-import * as Diagnostic from "../diagnostic/Diagnostic.ts"
-import * as Prose from "../diagnostic/Prose.ts"
-import * as Walk from "../schema/Walk.ts"
-import * as Path from "../value/Path.ts"
-import * as Value from "../value/Value.ts"
+import * as Diagnostic from "../model/diagnostic/Diagnostic.ts"
+import * as Prose from "../model/diagnostic/Prose.ts"
+import * as Walk from "../model/schema/Walk.ts"
+import * as Path from "../model/value/Path.ts"
+import * as Value from "../model/value/Value.ts"
 import * as Declaration from "./Declaration.ts"
 import * as Resolver from "./Resolver.ts"
 

@@ -2,16 +2,16 @@
 
 import { isDeepStrictEqual } from "node:util"
 import * as Schema from "effect/Schema"
-import * as Waivers from "../rules/Waivers.ts"
-import * as Attribute from "../schema/Attribute.ts"
-import * as Declare from "../schema/Declare.ts"
-import * as Field from "../schema/Field.ts"
-import * as IdleOptions from "../schema/IdleOptions.ts"
-import type { Gate } from "../schema/References.ts"
-import * as ToWire from "../schema/ToWire.ts"
-import type * as Wire from "../schema/Wire.ts"
+import * as Waivers from "../model/rules/Waivers.ts"
+import * as Attribute from "../model/schema/Attribute.ts"
+import * as Declare from "../model/schema/Declare.ts"
+import * as Field from "../model/schema/Field.ts"
+import * as IdleOptions from "../model/schema/IdleOptions.ts"
+import type { Gate } from "../model/schema/References.ts"
+import * as ToWire from "../model/schema/ToWire.ts"
+import type * as Wire from "../model/schema/Wire.ts"
 import { type Declared, fieldOf } from "./Resolver.ts"
-import type { Source } from "./sources/Source.ts"
+import type { Source } from "./sources/Loader.ts"
 
 /** One of several ways to do the same thing, such as signing in. A way that nothing selects is the fallback. */
 export interface Method<Name extends string = string> {

@@ -1,6 +1,6 @@
 /** The JSON Schema of a provider's config file, for editors. */
-import * as Field from "../schema/Field.ts"
-import * as Json from "../value/json/Json.ts"
+import * as Field from "../model/schema/Field.ts"
+import * as ValueJson from "../model/value/json/ValueJson.ts"
 import type { Declaration } from "./Declaration.ts"
 
 export type JsonSchema = Readonly<Record<string, unknown>>
@@ -36,7 +36,7 @@ const ofField = (field: Field.Field): JsonSchema => {
     ...ofShape(field.shape),
     ...(text.length > 0 && { description: text.join(" ") }),
     ...(field.fallback !== null &&
-      !sensitive && { default: JSON.parse(Json.encodePlain(field.shape.type, field.fallback)) }),
+      !sensitive && { default: JSON.parse(ValueJson.encodePlain(field.shape.type, field.fallback)) }),
     ...(deprecated !== undefined && { deprecated: true }),
     ...(sensitive && { writeOnly: true })
   }

@@ -1,11 +1,11 @@
 /** Gives a client or a layer the settings that it listed, as plain values, or says which of them are still unknown. */
-import * as Diagnostic from "../diagnostic/Diagnostic.ts"
-import * as Prose from "../diagnostic/Prose.ts"
-import type * as Field from "../schema/Field.ts"
-import * as Plain from "../schema/Plain.ts"
-import * as Walk from "../schema/Walk.ts"
-import * as Equality from "../value/Equality.ts"
-import * as Value from "../value/Value.ts"
+import * as Diagnostic from "../model/diagnostic/Diagnostic.ts"
+import * as Prose from "../model/diagnostic/Prose.ts"
+import type * as Field from "../model/schema/Field.ts"
+import * as Plain from "../model/schema/Plain.ts"
+import * as Walk from "../model/schema/Walk.ts"
+import * as Equality from "../model/value/Equality.ts"
+import * as Value from "../model/value/Value.ts"
 import type { Resolved } from "./Phases.ts"
 import * as Resolver from "./Resolver.ts"
 

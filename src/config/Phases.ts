@@ -2,12 +2,12 @@
 
 import * as Effect from "effect/Effect"
 import * as Redacted from "effect/Redacted"
-import * as Diagnostic from "../diagnostic/Diagnostic.ts"
-import * as Scrubber from "../diagnostic/Scrubber.ts"
-import * as Field from "../schema/Field.ts"
-import * as Secrets from "../schema/Secrets.ts"
-import * as Path from "../value/Path.ts"
-import * as Value from "../value/Value.ts"
+import * as Diagnostic from "../model/diagnostic/Diagnostic.ts"
+import * as Scrubber from "../model/diagnostic/Scrubber.ts"
+import * as Field from "../model/schema/Field.ts"
+import * as Secrets from "../model/schema/Secrets.ts"
+import * as Path from "../model/value/Path.ts"
+import * as Value from "../model/value/Value.ts"
 import * as Alternatives from "./Alternatives.ts"
 import * as Declaration from "./Declaration.ts"
 import * as Files from "./Files.ts"
@@ -15,9 +15,9 @@ import { Environment } from "./Host.ts"
 import * as Raw from "./Raw.ts"
 import * as Resolver from "./Resolver.ts"
 import * as Review from "./Review.ts"
-import * as Block from "./sources/Block.ts"
+import type { Loading } from "./sources/Loader.ts"
 import * as Misspellings from "./sources/Misspellings.ts"
-import type { Loading } from "./sources/Source.ts"
+import * as ProviderBlock from "./sources/ProviderBlock.ts"
 import * as Variables from "./sources/Variables.ts"
 import type { Tier } from "./Tier.ts"
 
@@ -88,7 +88,7 @@ const load = (declaration: Declaration.Declaration, block: Value.Value) =>
       for (const warning of Misspellings.check(name, `The environment variable ${name}`, isSet, vocabulary))
         report(warning)
 
-    const tiers: Array<Tier> = [Block.tier(block), Variables.environment(environment, vocabulary.killSwitches)]
+    const tiers: Array<Tier> = [ProviderBlock.tier(block), Variables.environment(environment, vocabulary.killSwitches)]
     const fixed = new Map<string, Resolver.Outcome>()
     const sought = new Map<string, Files.Sought["state"]>()
     const loading: Loading = {

@@ -1,8 +1,8 @@
 /** A plan runs the programs that settings name, so whoever wrote the checkout's files must not be able to choose one. */
 import { existsSync } from "node:fs"
 import { sep } from "node:path"
-import * as Field from "../schema/Field.ts"
-import * as Secrets from "../schema/Secrets.ts"
+import * as Field from "../model/schema/Field.ts"
+import * as Secrets from "../model/schema/Secrets.ts"
 import type { Files } from "./Files.ts"
 import type { Place } from "./Siblings.ts"
 import * as Tier from "./Tier.ts"

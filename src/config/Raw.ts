@@ -1,13 +1,13 @@
 /** Settings as a source holds them: text that has no type until the declared one parses it. */
-import type * as Field from "../schema/Field.ts"
-import * as Plain from "../schema/Plain.ts"
-import * as Walk from "../schema/Walk.ts"
-import * as Equality from "../value/Equality.ts"
-import * as Json from "../value/json/Json.ts"
-import * as Num from "../value/Num.ts"
-import type { Path } from "../value/Path.ts"
-import * as Value from "../value/Value.ts"
-import { ValueError } from "../value/ValueError.ts"
+import type * as Field from "../model/schema/Field.ts"
+import * as Plain from "../model/schema/Plain.ts"
+import * as Walk from "../model/schema/Walk.ts"
+import * as Equality from "../model/value/Equality.ts"
+import * as ValueJson from "../model/value/json/ValueJson.ts"
+import * as Num from "../model/value/Num.ts"
+import type { Path } from "../model/value/Path.ts"
+import * as Value from "../model/value/Value.ts"
+import { ValueError } from "../model/value/ValueError.ts"
 
 export interface Raw {
   readonly content: null | string | ReadonlyArray<Raw> | ReadonlyMap<string, Raw>
@@ -59,7 +59,7 @@ const untyped = ({ content, unquoted }: Raw): unknown => {
 
 /** The structure in one piece of text: JSON, `a,b` or `key=a,other=b`. */
 const split = (shape: Field.Shape, text: string, separator: string): Raw => {
-  if (/^\s*[[{]/.test(text)) return fromValue(Json.parse(text.trim()))
+  if (/^\s*[[{]/.test(text)) return fromValue(ValueJson.parse(text.trim()))
   const parts = text.split(separator).flatMap((part) => part.trim() || [])
   if (shape.kind !== "map" && shape.kind !== "object") return { content: parts.map((content) => ({ content })) }
   const pairs = parts.map((part): [string, Raw] => {

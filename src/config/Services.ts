@@ -5,7 +5,7 @@
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import * as Prose from "../diagnostic/Prose.ts"
+import * as Prose from "../model/diagnostic/Prose.ts"
 import { type Client, targetsAmong } from "./Client.ts"
 import type { Declaration } from "./Declaration.ts"
 

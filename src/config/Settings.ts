@@ -1,5 +1,5 @@
 /** The TypeScript types that a declaration of settings implies. Nothing here exists at run time. */
-import type { Declared, Fields, Member, Obj } from "../schema/HandlerTypes.ts"
+import type { Declared, Fields, Member, Obj } from "../model/schema/HandlerTypes.ts"
 import type { Method } from "./Declaration.ts"
 import type { Origin } from "./Tier.ts"
 

@@ -2,4 +2,4 @@
 export { files } from "./sources/ConfigFiles.ts"
 export { make } from "./sources/Custom.ts"
 export { dotenv } from "./sources/Dotenv.ts"
-export type { Source } from "./sources/Source.ts"
+export type { Source } from "./sources/Loader.ts"

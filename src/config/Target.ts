@@ -1,12 +1,12 @@
-/** Works out the target from the settings, and compares it with a recorded one. `runtime/TargetGuard.ts` applies this to objects. */
+/** Works out the target from the settings, and compares it with a recorded one. `kinds/runtime/TargetGuard.ts` applies this to objects. */
 
 import { createHash } from "node:crypto"
-import * as Diagnostic from "../diagnostic/Diagnostic.ts"
-import * as Prose from "../diagnostic/Prose.ts"
-import type * as Field from "../schema/Field.ts"
-import * as Sync from "../task/Sync.ts"
-import * as Num from "../value/Num.ts"
-import * as Value from "../value/Value.ts"
+import * as Diagnostic from "../model/diagnostic/Diagnostic.ts"
+import * as Prose from "../model/diagnostic/Prose.ts"
+import type * as Field from "../model/schema/Field.ts"
+import * as Sync from "../model/task/Sync.ts"
+import * as Num from "../model/value/Num.ts"
+import * as Value from "../model/value/Value.ts"
 import { acceptTargetChange } from "./Declaration.ts"
 import type { Resolved } from "./Phases.ts"
 import * as Resolver from "./Resolver.ts"

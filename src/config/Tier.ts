@@ -1,9 +1,9 @@
 /** A tier is one rank in the order in which settings are looked up: the provider block, the environment, a file. */
 import * as Redacted from "effect/Redacted"
-import type { Field } from "../schema/Field.ts"
-import type { Problem } from "../schema/Plain.ts"
-import type { Path } from "../value/Path.ts"
-import * as Value from "../value/Value.ts"
+import type { Field } from "../model/schema/Field.ts"
+import type { Problem } from "../model/schema/Plain.ts"
+import type { Path } from "../model/value/Path.ts"
+import * as Value from "../model/value/Value.ts"
 
 /** Where a value came from. */
 export interface Origin {

@@ -1,13 +1,13 @@
 /** Compares a plan with the prior state, to find what the `update` handler and each gate's `write` must be told. */
 
-import * as Compare from "../schema/Compare.ts"
-import * as Field from "../schema/Field.ts"
-import * as Pairing from "../schema/Pairing.ts"
-import * as Plain from "../schema/Plain.ts"
-import * as Walk from "../schema/Walk.ts"
-import * as Draft from "../value/Draft.ts"
-import * as Equality from "../value/Equality.ts"
-import * as Value from "../value/Value.ts"
+import * as Compare from "../model/schema/Compare.ts"
+import * as Field from "../model/schema/Field.ts"
+import * as Pairing from "../model/schema/Pairing.ts"
+import * as Plain from "../model/schema/Plain.ts"
+import * as Walk from "../model/schema/Walk.ts"
+import * as Draft from "../model/value/Draft.ts"
+import * as Equality from "../model/value/Equality.ts"
+import * as Value from "../model/value/Value.ts"
 import * as Uses from "./Uses.ts"
 
 /** Whether a field differs in anything but `without` and what only the service sets. */

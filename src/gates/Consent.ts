@@ -1,8 +1,8 @@
 /** What the operator is told when something needs a gate that is not open. */
-import * as Diagnostic from "../diagnostic/Diagnostic.ts"
-import * as Prose from "../diagnostic/Prose.ts"
-import type { Gate } from "../schema/References.ts"
-import * as Path from "../value/Path.ts"
+import * as Diagnostic from "../model/diagnostic/Diagnostic.ts"
+import * as Prose from "../model/diagnostic/Prose.ts"
+import type { Gate } from "../model/schema/References.ts"
+import * as Path from "../model/value/Path.ts"
 import type { Decision } from "./Decision.ts"
 import type { Use } from "./Uses.ts"
 

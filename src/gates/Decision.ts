@@ -2,10 +2,10 @@
 
 import * as Resolver from "../config/Resolver.ts"
 import * as Tier from "../config/Tier.ts"
-import * as Prose from "../diagnostic/Prose.ts"
-import * as Field from "../schema/Field.ts"
-import type { Gate } from "../schema/References.ts"
-import * as Value from "../value/Value.ts"
+import * as Prose from "../model/diagnostic/Prose.ts"
+import * as Field from "../model/schema/Field.ts"
+import type { Gate } from "../model/schema/References.ts"
+import * as Value from "../model/value/Value.ts"
 
 export interface Decision {
   readonly state: "open" | "closed" | "undecided"

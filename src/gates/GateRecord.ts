@@ -2,11 +2,11 @@
  * `provider_gates`: the computed attribute that says which gates an object uses, so that a policy can read it in
  * `terraform show -json`. It maps each gate's name to the sorted, dotted paths of the object's values behind it.
  */
-import * as Field from "../schema/Field.ts"
-import type { Gate } from "../schema/References.ts"
-import * as Walk from "../schema/Walk.ts"
-import * as Path from "../value/Path.ts"
-import * as Value from "../value/Value.ts"
+import * as Field from "../model/schema/Field.ts"
+import type { Gate } from "../model/schema/References.ts"
+import * as Walk from "../model/schema/Walk.ts"
+import * as Path from "../model/value/Path.ts"
+import * as Value from "../model/value/Value.ts"
 import * as Uses from "./Uses.ts"
 
 export const attribute = "provider_gates"

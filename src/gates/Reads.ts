@@ -1,7 +1,7 @@
 /** Decides which gates' `read` handlers run after the stable one, and which attributes each may fill in. */
-import * as Field from "../schema/Field.ts"
-import type { Gate } from "../schema/References.ts"
-import type * as Value from "../value/Value.ts"
+import * as Field from "../model/schema/Field.ts"
+import type { Gate } from "../model/schema/References.ts"
+import type * as Value from "../model/value/Value.ts"
 import type { Decision } from "./Decision.ts"
 import * as Uses from "./Uses.ts"
 

@@ -2,12 +2,12 @@
  * What goes to which API version in one call. A call gives its configuration and state, and gets one `Routing`, which
  * answers every question about gates that it has. Nothing here sends a request.
  */
-import type { Diagnostic } from "../diagnostic/Diagnostic.ts"
-import * as Field from "../schema/Field.ts"
-import type { Gate } from "../schema/References.ts"
-import * as Walk from "../schema/Walk.ts"
-import * as Equality from "../value/Equality.ts"
-import type * as Value from "../value/Value.ts"
+import type { Diagnostic } from "../model/diagnostic/Diagnostic.ts"
+import * as Field from "../model/schema/Field.ts"
+import type { Gate } from "../model/schema/References.ts"
+import * as Walk from "../model/schema/Walk.ts"
+import * as Equality from "../model/value/Equality.ts"
+import type * as Value from "../model/value/Value.ts"
 import * as Changes from "./Changes.ts"
 import * as Consent from "./Consent.ts"
 import type { Decision } from "./Decision.ts"

@@ -1,13 +1,13 @@
 /** Which attributes of a declaration are behind a gate, and where a configuration or a state uses one. */
 
-import * as Compare from "../schema/Compare.ts"
-import * as Field from "../schema/Field.ts"
-import type { Gate } from "../schema/References.ts"
-import * as Secrets from "../schema/Secrets.ts"
-import * as Walk from "../schema/Walk.ts"
-import * as Equality from "../value/Equality.ts"
-import type { Path } from "../value/Path.ts"
-import * as Value from "../value/Value.ts"
+import * as Compare from "../model/schema/Compare.ts"
+import * as Field from "../model/schema/Field.ts"
+import type { Gate } from "../model/schema/References.ts"
+import * as Secrets from "../model/schema/Secrets.ts"
+import * as Walk from "../model/schema/Walk.ts"
+import * as Equality from "../model/value/Equality.ts"
+import type { Path } from "../model/value/Path.ts"
+import * as Value from "../model/value/Value.ts"
 
 export type Fields = ReadonlySet<Field.Field>
 

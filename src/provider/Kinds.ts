@@ -2,18 +2,18 @@
  * The one table of the kinds of type that a provider can have. Its keys are the options of `Provider.make` that list
  * them. Everything that treats all kinds alike goes through this table.
  */
-import * as ActionCalls from "../action/ActionCalls.ts"
-import * as DataSourceCalls from "../datasource/DataSourceCalls.ts"
-import * as DataSourceDefinition from "../datasource/DataSourceDefinition.ts"
-import * as EphemeralResourceCalls from "../ephemeral/EphemeralResourceCalls.ts"
-import * as FunctionCalls from "../function/FunctionCalls.ts"
-import * as FunctionDefinition from "../function/FunctionDefinition.ts"
-import * as ListCalls from "../list/ListCalls.ts"
-import * as ListDefinition from "../list/ListDefinition.ts"
-import * as ResourceCalls from "../resource/ResourceCalls.ts"
-import * as ResourceDefinition from "../resource/ResourceDefinition.ts"
-import type { Served } from "../runtime/Call.ts"
-import type { Definition, Kind } from "../runtime/Definition.ts"
+import * as ActionCalls from "../kinds/action/ActionCalls.ts"
+import * as DataSourceCalls from "../kinds/datasource/DataSourceCalls.ts"
+import * as DataSourceDefinition from "../kinds/datasource/DataSourceDefinition.ts"
+import * as EphemeralResourceCalls from "../kinds/ephemeral/EphemeralResourceCalls.ts"
+import * as FunctionCalls from "../kinds/function/FunctionCalls.ts"
+import * as FunctionDefinition from "../kinds/function/FunctionDefinition.ts"
+import * as ListCalls from "../kinds/list/ListCalls.ts"
+import * as ListDefinition from "../kinds/list/ListDefinition.ts"
+import * as ResourceCalls from "../kinds/resource/ResourceCalls.ts"
+import * as ResourceDefinition from "../kinds/resource/ResourceDefinition.ts"
+import type { Served } from "../kinds/runtime/Call.ts"
+import type { Definition, Kind } from "../kinds/runtime/Definition.ts"
 
 interface Row<D extends Definition, Calls> extends Kind {
   /** The calls of one type in one launch. */

@@ -10,16 +10,16 @@ import * as Declaration from "../config/Declaration.ts"
 import * as Phases from "../config/Phases.ts"
 import * as Release from "../config/Release.ts"
 import * as Resolver from "../config/Resolver.ts"
-import * as Diagnostic from "../diagnostic/Diagnostic.ts"
-import * as Placeholder from "../diagnostic/Placeholder.ts"
-import * as Scrubber from "../diagnostic/Scrubber.ts"
-import * as Answer from "../runtime/Answer.ts"
-import * as Call from "../runtime/Call.ts"
-import * as Runtime from "../runtime/Runtime.ts"
-import * as ToWire from "../schema/ToWire.ts"
-import type * as Wire from "../schema/Wire.ts"
-import type { Value } from "../value/Value.ts"
-import * as Explain from "./Explain.ts"
+import * as Answer from "../kinds/runtime/Answer.ts"
+import * as Call from "../kinds/runtime/Call.ts"
+import * as Runtime from "../kinds/runtime/Runtime.ts"
+import * as Diagnostic from "../model/diagnostic/Diagnostic.ts"
+import * as Placeholder from "../model/diagnostic/Placeholder.ts"
+import * as Scrubber from "../model/diagnostic/Scrubber.ts"
+import * as ToWire from "../model/schema/ToWire.ts"
+import type * as Wire from "../model/schema/Wire.ts"
+import type { Value } from "../model/value/Value.ts"
+import * as Explanation from "./Explanation.ts"
 import * as Kinds from "./Kinds.ts"
 import type { Provider } from "./Provider.ts"
 import * as ProviderSettings from "./ProviderSettings.ts"
@@ -105,7 +105,8 @@ export const launch = (provider: Provider, version?: string): Effect.Effect<Sess
         phase<unknown>("ConfigureProvider", config, {}, (resolved, { report }) =>
           Effect.gen(function* () {
             if (yield* LogLevel.isEnabled("Debug")) {
-              for (const line of Explain.table(Explain.present(Explain.explain(resolved)))) yield* Effect.logDebug(line)
+              for (const line of Explanation.table(Explanation.present(Explanation.explain(resolved))))
+                yield* Effect.logDebug(line)
             }
             const all = [...resolved.review.early, ...resolved.review.late]
             runtime = undefined

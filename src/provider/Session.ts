@@ -1,8 +1,8 @@
 /** One launch of a provider, as the protocol and the test harness see it: calls on values, with no transport. */
 import type * as Effect from "effect/Effect"
-import type { Described, Reply } from "../runtime/Reply.ts"
-import type { Runtime } from "../runtime/Runtime.ts"
-import type { Value } from "../value/Value.ts"
+import type { Described, Reply } from "../kinds/runtime/Reply.ts"
+import type { Runtime } from "../kinds/runtime/Runtime.ts"
+import type { Value } from "../model/value/Value.ts"
 import type * as Kinds from "./Kinds.ts"
 
 export interface Session extends Kinds.Calls {

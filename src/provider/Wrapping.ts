@@ -1,7 +1,7 @@
 /** Declares a provider that stands in front of a released one, its child. `wrap/` is what runs it. */
 import type * as ProviderConfig from "../config/ProviderConfig.ts"
-import * as Declare from "../schema/Declare.ts"
-import type { Gate } from "../schema/References.ts"
+import * as Declare from "../model/schema/Declare.ts"
+import type { Gate } from "../model/schema/References.ts"
 
 /**
  * What of the child is behind a gate. A name is a type as an address starts with it (`acme_site`, `data.acme_site`,

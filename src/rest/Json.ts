@@ -3,7 +3,7 @@ import * as BigDecimal from "effect/BigDecimal"
 import * as Predicate from "effect/Predicate"
 import * as Redacted from "effect/Redacted"
 import * as Lossless from "lossless-json"
-import * as Num from "../value/Num.ts"
+import * as Num from "../model/value/Num.ts"
 import type { Json } from "./Api.ts"
 
 /** 17 digits are what some libraries print for any double. */

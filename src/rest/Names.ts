@@ -1,7 +1,7 @@
 /** What a service calls each attribute. Request bodies, results, `select` and `where` all follow from this. */
-import * as Declare from "../schema/Declare.ts"
-import type * as Field from "../schema/Field.ts"
-import type { Declared, Many, Nested, Obj } from "../schema/HandlerTypes.ts"
+import * as Declare from "../model/schema/Declare.ts"
+import type * as Field from "../model/schema/Field.ts"
+import type { Declared, Many, Nested, Obj } from "../model/schema/HandlerTypes.ts"
 
 /** How one attribute is written and read, where its name alone does not say. */
 export interface Property<A = unknown, Inside = Table> {

@@ -1,9 +1,9 @@
 /** The types of what an author writes for `Rest.resource` and `Rest.dataSource`. */
 import type * as Effect from "effect/Effect"
 import type { Client } from "../config/Client.ts"
-import type { Failure } from "../diagnostic/Diagnostic.ts"
-import type { Answer, Context, GateRead, GateWrite, Operations, Result, Run } from "../runtime/Handlers.ts"
-import type { Created, Gates, Obj } from "../schema/HandlerTypes.ts"
+import type { Answer, Context, GateRead, GateWrite, Operations, Result, Run } from "../kinds/runtime/Handlers.ts"
+import type { Failure } from "../model/diagnostic/Diagnostic.ts"
+import type { Created, Gates, Obj } from "../model/schema/HandlerTypes.ts"
 import type { Json, Reply } from "./Api.ts"
 import type { Case, Names } from "./Names.ts"
 import type { RestError } from "./RestError.ts"

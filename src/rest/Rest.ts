@@ -1,14 +1,14 @@
 /** What authors get as `Rest`: a client for a JSON API, and resources and data sources whose handlers are made for them. */
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
-import type { DataSource } from "../datasource/DataSource.ts"
-import * as DataSourceDefinition from "../datasource/DataSourceDefinition.ts"
-import type { Resource } from "../resource/Resource.ts"
-import * as ResourceDefinition from "../resource/ResourceDefinition.ts"
-import type { Common, Inferring, Lifecycle, Requirements, WholeType } from "../runtime/Handlers.ts"
-import type { Fields, Gates } from "../schema/HandlerTypes.ts"
+import type { DataSource } from "../kinds/datasource/DataSource.ts"
+import * as DataSourceDefinition from "../kinds/datasource/DataSourceDefinition.ts"
+import type { Resource } from "../kinds/resource/Resource.ts"
+import * as ResourceDefinition from "../kinds/resource/ResourceDefinition.ts"
+import type { Common, Inferring, Lifecycle, Requirements, WholeType } from "../kinds/runtime/Handlers.ts"
+import type { Fields, Gates } from "../model/schema/HandlerTypes.ts"
 import type { Client } from "./Api.ts"
-import * as Declaration from "./handlers/Declaration.ts"
+import * as Expansion from "./handlers/Expansion.ts"
 import type * as Options from "./Options.ts"
 import type { Service } from "./Service.ts"
 
@@ -30,7 +30,7 @@ const declare = (name: string, fields: Fields, options: object, unmixed: boolean
   definition: ResourceDefinition.make(
     name,
     fields,
-    Declaration.resource(name, fields, options as Declaration.Given, unmixed),
+    Expansion.resource(name, fields, options as Expansion.Given, unmixed),
     unmixed
   )
 })
@@ -81,9 +81,5 @@ export const dataSource = <F extends Fields, C extends Client<"stable" | Gates<F
 ): DataSource<Requirements<Stable, Gate>> => ({
   _tag: "DataSource",
   name,
-  definition: DataSourceDefinition.make(
-    name,
-    fields,
-    Declaration.dataSource(name, fields, options as Declaration.Given)
-  )
+  definition: DataSourceDefinition.make(name, fields, Expansion.dataSource(name, fields, options as Expansion.Given))
 })

@@ -4,12 +4,12 @@
  */
 
 import type * as Effect from "effect/Effect"
-import * as Grpc from "../plugin/Grpc.ts"
-import * as Listener from "../plugin/Listener.ts"
-import type { Output } from "../plugin/Output.ts"
-import * as Service from "../plugin/Service.ts"
-import { type Protocol, protocols } from "../protocol/Protocol.ts"
 import type { Session } from "../provider/Session.ts"
+import * as Grpc from "../server/plugin/Grpc.ts"
+import * as GrpcService from "../server/plugin/GrpcService.ts"
+import * as Listener from "../server/plugin/Listener.ts"
+import type { Output } from "../server/plugin/Output.ts"
+import { type Protocol, protocols } from "../server/protocol/Protocol.ts"
 
 /** Runs `use` with the value for TF_REATTACH_PROVIDERS. The socket has no TLS, and its folder is private. */
 export const during = async <A>(
@@ -24,7 +24,7 @@ export const during = async <A>(
     flush: async () => {},
     scrub: (text) => text
   }
-  const service = Service.open(protocol, async () => launch, output)
+  const service = GrpcService.open(protocol, async () => launch, output)
   const server = Grpc.make(service.methods, undefined)
   const listener = await Listener.open()
   listener.accept(server.take)

@@ -1,5 +1,5 @@
 /** Says so when the CLI lacks what a test uses, since its own error would be about a block that the test never wrote. */
-import * as Command from "./Command.ts"
+import * as CliCommand from "./CliCommand.ts"
 import * as Config from "./Config.ts"
 import type { Workspace } from "./Workspace.ts"
 
@@ -31,7 +31,7 @@ export const demand = async (workspace: Workspace, cli: string, features: Readon
   if (features.length === 0) return
   if (!versions.has(cli)) {
     const result = await workspace.run(["version"])
-    Command.diagnostics(result)
+    CliCommand.diagnostics(result)
     versions.set(cli, result.output)
   }
   const [release, name, minor] = /^(Terraform|OpenTofu) v1\.(\d+)\S*/m.exec(versions.get(cli) ?? "") ?? []

@@ -1,15 +1,15 @@
 /** A Terraform configuration as plain values. */
 
-import { nearest } from "../diagnostic/Suggestion.ts"
+import * as Identity from "../kinds/resource/Identity.ts"
+import * as Merge from "../kinds/state/Merge.ts"
+import { nearest } from "../model/diagnostic/Suggestion.ts"
+import * as Field from "../model/schema/Field.ts"
+import * as Plain from "../model/schema/Plain.ts"
+import * as Walk from "../model/schema/Walk.ts"
+import * as Path from "../model/value/Path.ts"
+import * as Value from "../model/value/Value.ts"
 import * as Kinds from "../provider/Kinds.ts"
 import type { Provider } from "../provider/Provider.ts"
-import * as Identity from "../resource/Identity.ts"
-import * as Field from "../schema/Field.ts"
-import * as Plain from "../schema/Plain.ts"
-import * as Walk from "../schema/Walk.ts"
-import * as Merge from "../state/Merge.ts"
-import * as Path from "../value/Path.ts"
-import * as Value from "../value/Value.ts"
 
 /** The arguments and blocks of one block. A repeated block is an array, and a labelled one a record. */
 export type Body = Readonly<Record<string, unknown>>

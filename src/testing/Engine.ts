@@ -1,10 +1,10 @@
 /** What a harness needs from the thing that plays Terraform's part. */
 
 import type * as Effect from "effect/Effect"
-import type { Found } from "../list/ListCalls.ts"
+import type { Found } from "../kinds/list/ListCalls.ts"
+import type { Value } from "../model/value/Value.ts"
 import type { Provider } from "../provider/Provider.ts"
 import type { Session } from "../provider/Session.ts"
-import type { Value } from "../value/Value.ts"
 import type { Body, Config } from "./Config.ts"
 import { namespace } from "./Workspace.ts"
 

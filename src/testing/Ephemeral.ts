@@ -1,6 +1,6 @@
 /** Opens, renews and closes an ephemeral resource in process, as a CLI does. */
 import { setTimeout } from "node:timers/promises"
-import * as Value from "../value/Value.ts"
+import * as Value from "../model/value/Value.ts"
 import { type Pass, sent } from "./Pass.ts"
 
 export interface Held {

@@ -8,19 +8,19 @@ import * as Effect from "effect/Effect"
 import type * as Layer from "effect/Layer"
 import * as Host from "../config/Host.ts"
 import * as Services from "../config/Services.ts"
+import * as Plain from "../model/schema/Plain.ts"
+import * as Task from "../model/task/Task.ts"
+import * as ValueJson from "../model/value/json/ValueJson.ts"
 import { launch } from "../provider/Launch.ts"
 import type { Provider } from "../provider/Provider.ts"
-import * as Plain from "../schema/Plain.ts"
-import * as Task from "../task/Task.ts"
-import * as Json from "../value/json/Json.ts"
-import * as Calls from "./Calls.ts"
 import * as Config from "./Config.ts"
 import { type Action, type Diagnostic, type Engine, failed, type Proposed, type Saved, type Setup } from "./Engine.ts"
 import * as InProcess from "./InProcess.ts"
 import * as Mistakes from "./Mistakes.ts"
 import * as Shown from "./Shown.ts"
+import * as StatelessCalls from "./StatelessCalls.ts"
 
-export type { Called, CallOptions, Invoked, Lease, Listed, ListOptions, Outcome } from "./Calls.ts"
+export type { Called, CallOptions, Invoked, Lease, Listed, ListOptions, Outcome } from "./StatelessCalls.ts"
 
 /** Where the provider runs, and what it sees there. */
 export interface Options {
@@ -85,7 +85,7 @@ export interface Instance {
 }
 
 /** One state, and the provider that works on it. */
-export interface Harness extends Calls.Calls, AsyncDisposable {
+export interface Harness extends StatelessCalls.Calls, AsyncDisposable {
   /** The provider's working directory. */
   readonly directory: string
   plan(config: Config.Config, options?: PlanOptions): Promise<Plan>
@@ -111,7 +111,7 @@ const instance = (provider: Provider, address: string, saved: Saved, foreign: bo
   const root = Config.rootOf(provider, address)
   const attributes = (): Config.Body => {
     try {
-      return Shown.body(root, Json.conform(root.shape.type, saved.attributes, { dropUnknownAttributes: true }))
+      return Shown.body(root, ValueJson.conform(root.shape.type, saved.attributes, { dropUnknownAttributes: true }))
     } catch (error) {
       // An executable's schema may be an older one, which only an upgrade makes fit.
       if (foreign) return Plain.untyped(saved.attributes) as Config.Body
@@ -187,13 +187,13 @@ export const open = async (provider: Provider, options: Options = {}): Promise<H
     return { ...result, apply }
   }
 
-  const leases: Array<Calls.Lease> = []
+  const leases: Array<StatelessCalls.Lease> = []
   const close = async (): Promise<void> => {
     for (const lease of leases.splice(0).reverse()) await lease.close()
     await engine[Symbol.asyncDispose]()
   }
   return {
-    ...Calls.make(engine, setUp, leases),
+    ...StatelessCalls.make(engine, setUp, leases),
     directory: engine.directory,
     plan,
     apply: async (config, how) => (await plan(config, how)).apply(),

@@ -1,17 +1,17 @@
 /** Writes a configuration as HCL. */
 
 import * as Redacted from "effect/Redacted"
-import { quote } from "../diagnostic/Prose.ts"
+import { quote } from "../model/diagnostic/Prose.ts"
+import * as Field from "../model/schema/Field.ts"
+import * as Plain from "../model/schema/Plain.ts"
+import * as Walk from "../model/schema/Walk.ts"
+import * as JsonText from "../model/value/json/JsonText.ts"
+import * as ValueJson from "../model/value/json/ValueJson.ts"
+import type * as Value from "../model/value/Value.ts"
 import * as Kinds from "../provider/Kinds.ts"
 import type { Provider } from "../provider/Provider.ts"
-import * as Field from "../schema/Field.ts"
-import * as Plain from "../schema/Plain.ts"
-import * as Walk from "../schema/Walk.ts"
-import * as Json from "../value/json/Json.ts"
-import * as JsonText from "../value/json/JsonText.ts"
-import type * as Value from "../value/Value.ts"
 import * as Config from "./Config.ts"
-import * as References from "./References.ts"
+import * as ConfigGraph from "./ConfigGraph.ts"
 
 /**
  * A carrier is a resource whose output is every `later` value of one block, and is unknown whenever its input has
@@ -67,7 +67,7 @@ export const writer = (carrier = "", later: Map<string, Array<string>> = new Map
     const value = Config.toValue(shape, Config.reveal(plain), "a later value") ?? absent
     const values = later.get(carrier) ?? []
     later.set(carrier, values)
-    return `jsondecode(terraform_data.${carrier}.output[${values.push(Json.encodePlain(shape.type, value)) - 1}])`
+    return `jsondecode(terraform_data.${carrier}.output[${values.push(ValueJson.encodePlain(shape.type, value)) - 1}])`
   }
 
   const expression = (shape: Field.Shape, given: unknown): string => {
@@ -116,7 +116,7 @@ export const header = (address: string): string =>
 export const render = (provider: Provider, config: Config.Config): Rendered => {
   const { name, declaration, meta } = provider
   const later = new Map<string, Array<string>>()
-  const first = References.openedFirst(config)
+  const first = ConfigGraph.openedFirst(config)
   const settings = (body: Config.Body, ...lines: ReadonlyArray<string>): string =>
     writer("provider", later).block(`provider "${name}"`, declaration.root.shape, body, ...lines)
   const object = (address: string, body: Config.Body): string => {
@@ -134,7 +134,7 @@ export const render = (provider: Provider, config: Config.Config): Rendered => {
 
   const parts = [
     settings(config.provider ?? {}),
-    ...(first.length > 0 ? [settings(References.firstBlock(config), 'alias = "first"')] : []),
+    ...(first.length > 0 ? [settings(ConfigGraph.firstBlock(config), 'alias = "first"')] : []),
     ...Object.entries(config.resources ?? {}).map(([address, body]) => object(address, body)),
     ...Object.entries(config.import ?? {}).map(
       ([address, id]) => `import {\nto = ${address}\n${source(address, id)}\n}`

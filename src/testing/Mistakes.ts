@@ -2,8 +2,8 @@
 import { existsSync, statSync } from "node:fs"
 import type { Provider } from "../provider/Provider.ts"
 import * as Config from "./Config.ts"
+import * as ConfigGraph from "./ConfigGraph.ts"
 import type { Run } from "./Engine.ts"
-import * as References from "./References.ts"
 
 /** For what the CLI takes only as it is written. */
 export const refuseMarkers = (plain: unknown, where: string): void =>
@@ -65,7 +65,7 @@ export const refuse = (run: Run, cli: string | undefined): void => {
     if (!isResource(address) && !Config.isData(address) && !Config.isEphemeral(address))
       throw new Error(`${address} cannot be in resources: ${Config.howToUse(address)}.`)
   }
-  const managed = References.openedFirst(config).find((address) => !Config.isEphemeral(address))
+  const managed = ConfigGraph.openedFirst(config).find((address) => !Config.isEphemeral(address))
   if (managed)
     throw new Error(
       `The provider block leads to ${managed}, which needs it. Refer to an ephemeral resource, or use later.`

@@ -1,7 +1,7 @@
 /** Pairs the arguments that a test gives a function with its parameters. */
-import * as FunctionDefinition from "../function/FunctionDefinition.ts"
+import * as FunctionDefinition from "../kinds/function/FunctionDefinition.ts"
+import type { Value } from "../model/value/Value.ts"
 import type { Provider } from "../provider/Provider.ts"
-import type { Value } from "../value/Value.ts"
 import * as Config from "./Config.ts"
 
 export const signature = (provider: Provider, name: string): FunctionDefinition.Signature => {

@@ -1,21 +1,21 @@
 /** One launch of a provider in process, as a CLI would use it for a plan or for an apply. */
 
 import * as Effect from "effect/Effect"
-import type { Violation } from "../contract/Violation.ts"
+import type { Reply } from "../kinds/runtime/Reply.ts"
+import type { Violation } from "../model/contract/Violation.ts"
+import type * as Field from "../model/schema/Field.ts"
+import * as Plain from "../model/schema/Plain.ts"
+import * as Walk from "../model/schema/Walk.ts"
+import * as ValueJson from "../model/value/json/ValueJson.ts"
+import * as MsgPack from "../model/value/msgpack/MsgPack.ts"
+import * as Path from "../model/value/Path.ts"
+import type { Type } from "../model/value/Type.ts"
+import * as Value from "../model/value/Value.ts"
 import type * as Kinds from "../provider/Kinds.ts"
 import type { Session } from "../provider/Session.ts"
-import type { Reply } from "../runtime/Reply.ts"
-import type * as Field from "../schema/Field.ts"
-import * as Plain from "../schema/Plain.ts"
-import * as Walk from "../schema/Walk.ts"
-import * as Json from "../value/json/Json.ts"
-import * as MsgPack from "../value/msgpack/MsgPack.ts"
-import * as Path from "../value/Path.ts"
-import type { Type } from "../value/Type.ts"
-import * as Value from "../value/Value.ts"
 import * as Config from "./Config.ts"
+import { referencesOf } from "./ConfigGraph.ts"
 import { type Diagnostic, failed, type Setup } from "./Engine.ts"
-import { referencesOf } from "./References.ts"
 
 /** Ends the work on one object. Its diagnostics are already reported. */
 class Stopped extends Error {}
@@ -23,7 +23,7 @@ class Stopped extends Error {}
 /** Every value crosses the wire, so that a test sees what a CLI would. */
 export const sent = (type: Type, value: Value.Value): Value.Value => MsgPack.decode(type, MsgPack.encode(type, value))
 
-export const stored = (type: Type, value: Value.Value): Value.Value => Json.parse(Json.encode(type, value))
+export const stored = (type: Type, value: Value.Value): Value.Value => ValueJson.parse(ValueJson.encode(type, value))
 
 export class Pass {
   readonly diagnostics: Array<Diagnostic> = []

@@ -1,13 +1,13 @@
 /** Steps that are applied one after another to one state. A failure is an `AssertionError`, which any runner reports. */
 import * as Effect from "effect/Effect"
+import * as Misspelling from "../kinds/runtime/Misspelling.ts"
+import { unknown } from "../model/value/Value.ts"
 import type { Provider } from "../provider/Provider.ts"
-import * as Misspelling from "../runtime/Misspelling.ts"
-import { unknown } from "../value/Value.ts"
 import * as Config from "./Config.ts"
+import * as ConfigGraph from "./ConfigGraph.ts"
 import type { Action } from "./Engine.ts"
 import * as Expect from "./Expect.ts"
 import * as Harness from "./Harness.ts"
-import * as References from "./References.ts"
 import * as VerifyImport from "./VerifyImport.ts"
 
 /**
@@ -146,7 +146,7 @@ const destroy = async (
   for (const step of applied.toReversed()) {
     if (left().length === 0) break
     const config = Config.applied(step)
-    const needed = References.openedFirst(config).map((address) => [address, config.resources?.[address]])
+    const needed = ConfigGraph.openedFirst(config).map((address) => [address, config.resources?.[address]])
     try {
       const { diagnostics } = await harness.apply({
         ...config,

@@ -1,9 +1,9 @@
 /** Values as a test sees them: plain, as Terraform has them, and the same whichever engine gave them. */
-import type * as Field from "../schema/Field.ts"
-import * as Plain from "../schema/Plain.ts"
-import * as Walk from "../schema/Walk.ts"
-import * as Equality from "../value/Equality.ts"
-import * as Value from "../value/Value.ts"
+import type * as Field from "../model/schema/Field.ts"
+import * as Plain from "../model/schema/Plain.ts"
+import * as Walk from "../model/schema/Walk.ts"
+import * as Equality from "../model/value/Equality.ts"
+import * as Value from "../model/value/Value.ts"
 import type { Body } from "./Config.ts"
 
 /** Gives every set one order, whoever wrote it. */

@@ -1,8 +1,8 @@
 /** Calls a function, runs a list and invokes an action in process, with the calls that Terraform makes. */
 import * as Effect from "effect/Effect"
-import type { Diagnostic } from "../diagnostic/Diagnostic.ts"
-import type { Found } from "../list/ListCalls.ts"
-import type * as Value from "../value/Value.ts"
+import type { Found } from "../kinds/list/ListCalls.ts"
+import type { Diagnostic } from "../model/diagnostic/Diagnostic.ts"
+import type * as Value from "../model/value/Value.ts"
 import * as Config from "./Config.ts"
 import { failed, type Single, type Stateless } from "./Engine.ts"
 import * as Parameters from "./Parameters.ts"

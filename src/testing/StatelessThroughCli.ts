@@ -1,8 +1,8 @@
 /** Calls a function, runs a list and invokes an action through a real CLI, each in a module of its own with no state. */
-import * as Json from "../value/json/Json.ts"
-import * as Value from "../value/Value.ts"
+import * as ValueJson from "../model/value/json/ValueJson.ts"
+import * as Value from "../model/value/Value.ts"
+import * as CliCommand from "./CliCommand.ts"
 import * as CliFeatures from "./CliFeatures.ts"
-import * as Command from "./Command.ts"
 import * as Config from "./Config.ts"
 import type { Setup, Single, Stateless } from "./Engine.ts"
 import * as Hcl from "./Hcl.ts"
@@ -28,10 +28,10 @@ export const make = (cli: string): Stateless => {
     try {
       await CliFeatures.demand(workspace, cli, [feature])
       write(workspace)
-      const result = await Command.run(workspace, setup, [...args, "-json"])
-      const printed = (result.output.match(/^\{.*\}$/gm) ?? []).map((line) => Json.parse(line))
+      const result = await CliCommand.run(workspace, setup, [...args, "-json"])
+      const printed = (result.output.match(/^\{.*\}$/gm) ?? []).map((line) => ValueJson.parse(line))
       const messages = (type: string) => printed.filter((message) => Value.get(message, "type") === type)
-      return { diagnostics: Command.diagnostics(result), messages }
+      return { diagnostics: CliCommand.diagnostics(result), messages }
     } finally {
       await workspace[Symbol.asyncDispose]()
     }
@@ -52,7 +52,7 @@ export const make = (cli: string): Stateless => {
 
     list: async (query) => {
       const write = (workspace: Workspace): void => {
-        Command.write(workspace, query)
+        CliCommand.write(workspace, query)
         workspace.write(
           blockOf(query, `limit = ${query.limit}`, `include_resource = ${query.whole}`),
           "main.tfquery.hcl"
@@ -69,7 +69,7 @@ export const make = (cli: string): Stateless => {
 
     invoke: async (single) => {
       const write = (workspace: Workspace): void => {
-        Command.write(workspace, single)
+        CliCommand.write(workspace, single)
         workspace.write(blockOf(single), "action.tf")
       }
       const { diagnostics, messages } = await run(

@@ -1,10 +1,10 @@
 /** Lets a real `terraform` or `tofu` play its own part. */
 import { existsSync, readFileSync } from "node:fs"
 import { join } from "node:path"
-import * as Json from "../value/json/Json.ts"
-import * as Value from "../value/Value.ts"
+import * as ValueJson from "../model/value/json/ValueJson.ts"
+import * as Value from "../model/value/Value.ts"
+import * as CliCommand from "./CliCommand.ts"
 import * as CliFeatures from "./CliFeatures.ts"
-import * as Command from "./Command.ts"
 import * as Config from "./Config.ts"
 import type { Action, Engine, Run, Saved } from "./Engine.ts"
 import * as Hcl from "./Hcl.ts"
@@ -29,7 +29,7 @@ const isObject = (address: string): boolean => !Hcl.isCarrier(address) && !Confi
 
 const objectsIn = (json: string, side: "before" | "after"): ReadonlyMap<string, Value.Value> =>
   new Map(
-    listAt(Json.parse(json), "resource_changes")
+    listAt(ValueJson.parse(json), "resource_changes")
       .map((entry) => {
         const change = Value.get(entry, "change")
         return [
@@ -42,7 +42,7 @@ const objectsIn = (json: string, side: "before" | "after"): ReadonlyMap<string, 
 
 const savedIn = (json: string): ReadonlyMap<string, Saved> => {
   const saved = new Map<string, Saved>()
-  for (const resource of listAt(Json.parse(json), "resources")) {
+  for (const resource of listAt(ValueJson.parse(json), "resources")) {
     const [mode, type, name] = ["mode", "type", "name"].map((key) => Value.get(resource, key))
     const [instance = null] = listAt(resource, "instances")
     const address = `${mode === "managed" ? "" : `${mode}.`}${type}.${name}`
@@ -64,7 +64,7 @@ const savedIn = (json: string): ReadonlyMap<string, Saved> => {
 
 /** Terraform can save a plan that it cannot print, and still exit with 0. An operator would approve that one unseen. */
 const show = async (workspace: Workspace, run: Run, file: string): Promise<string> => {
-  const { code, output } = await Command.run(workspace, run, ["show", "-json", file])
+  const { code, output } = await CliCommand.run(workspace, run, ["show", "-json", file])
   const json = output.match(/^\{"format_version".*$/m)?.[0]
   if (code !== 0 || json === undefined)
     throw new Error(`The CLI made a plan, but cannot show it. It ended with code ${code}:\n${output}`)
@@ -84,8 +84,8 @@ export const open = async (cli: string): Promise<Engine> => {
       const { config, destroy, refresh, replace } = run
       await CliFeatures.demand(workspace, cli, CliFeatures.usedBy(config))
       const file = `plan-${++plans}`
-      Command.write(workspace, run, file)
-      const result = await Command.run(workspace, run, [
+      CliCommand.write(workspace, run, file)
+      const result = await CliCommand.run(workspace, run, [
         "plan",
         "-json",
         `-out=${file}`,
@@ -96,12 +96,12 @@ export const open = async (cli: string): Promise<Engine> => {
       const changes = Object.entries(result.changes).filter(([address]) => isObject(address))
       const json = result.code === 0 ? await show(workspace, run, file) : "{}"
       return {
-        diagnostics: Command.diagnostics(result),
+        diagnostics: CliCommand.diagnostics(result),
         changes: Object.fromEntries(changes) as Record<string, Action>,
         planned: objectsIn(json, "after"),
         prior: objectsIn(json, "before"),
         apply: async (launch, env) =>
-          Command.diagnostics(await Command.run(workspace, { ...run, launch, env }, ["apply", "-json", file]))
+          CliCommand.diagnostics(await CliCommand.run(workspace, { ...run, launch, env }, ["apply", "-json", file]))
       }
     }
   }

@@ -1,15 +1,15 @@
 /** Makes each input of a configuration unknown in turn, and reports those that the provider cannot plan. */
 
-import { checkResult } from "../contract/ResultCheck.ts"
+import { checkResult } from "../model/contract/ResultCheck.ts"
+import * as Field from "../model/schema/Field.ts"
+import * as ToWire from "../model/schema/ToWire.ts"
+import * as Walk from "../model/schema/Walk.ts"
+import * as Path from "../model/value/Path.ts"
 import type { Provider } from "../provider/Provider.ts"
-import * as Field from "../schema/Field.ts"
-import * as ToWire from "../schema/ToWire.ts"
-import * as Walk from "../schema/Walk.ts"
-import * as Path from "../value/Path.ts"
 import * as Config from "./Config.ts"
+import * as ConfigGraph from "./ConfigGraph.ts"
 import * as Expect from "./Expect.ts"
 import * as Harness from "./Harness.ts"
-import * as References from "./References.ts"
 
 interface Variant {
   readonly path: Path.Path
@@ -92,7 +92,7 @@ export const replanWithUnknowns = async (
     for (const one of cases) {
       const setting =
         one.config.provider !== config.provider ||
-        References.openedFirst(config).some(
+        ConfigGraph.openedFirst(config).some(
           (address) => one.config.resources?.[address] !== config.resources?.[address]
         )
       const found = problemsOf(provider, known, await harness.plan(one.config), setting)

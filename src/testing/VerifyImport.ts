@@ -2,14 +2,14 @@
  * Imports objects that a state already has into an empty one, and words how the two differ. A `read` that leaves out an
  * attribute passes every other check, since state keeps the value that was written. The import is only planned.
  */
-import { nearest } from "../diagnostic/Suggestion.ts"
+import { nearest } from "../model/diagnostic/Suggestion.ts"
+import * as Compare from "../model/schema/Compare.ts"
+import * as Field from "../model/schema/Field.ts"
+import * as Plain from "../model/schema/Plain.ts"
+import * as SemanticEquality from "../model/schema/SemanticEquality.ts"
+import * as Walk from "../model/schema/Walk.ts"
+import type * as Value from "../model/value/Value.ts"
 import type { Provider } from "../provider/Provider.ts"
-import * as Compare from "../schema/Compare.ts"
-import * as Field from "../schema/Field.ts"
-import * as Plain from "../schema/Plain.ts"
-import * as SemanticEquality from "../schema/SemanticEquality.ts"
-import * as Walk from "../schema/Walk.ts"
-import type * as Value from "../value/Value.ts"
 import * as Config from "./Config.ts"
 import * as Expect from "./Expect.ts"
 import * as Harness from "./Harness.ts"

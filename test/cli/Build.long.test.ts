@@ -1,7 +1,7 @@
 import { readdirSync, statSync, writeFileSync } from "node:fs"
 import { dirname, join } from "node:path"
 import { describe, expect, test } from "vitest"
-import { launch } from "../plugin/Launched.ts"
+import { launch } from "../server/plugin/Launched.ts"
 import { built, plansafe, scratch } from "../support/Build.ts"
 import { project } from "./Project.ts"
 

@@ -8,8 +8,8 @@ import { describe, expect, test, vi } from "vitest"
 import * as internals from "../../src/cli/Internals.ts"
 import { protocolsOf } from "../../src/cli/Package.ts"
 import * as Header from "../../src/cli/package/Header.ts"
-import * as Identity from "../../src/cli/package/Identity.ts"
-import * as Release from "../../src/cli/package/Release.ts"
+import * as ReleaseFiles from "../../src/cli/package/ReleaseFiles.ts"
+import * as VersionAndAddress from "../../src/cli/package/VersionAndAddress.ts"
 import { scratch } from "../support/Build.ts"
 
 const misused = (problem: string): never => {
@@ -37,13 +37,13 @@ test.each<[string, string, ReadonlyArray<string | undefined>]>([
 
 describe("the version and address", () => {
   const versionBelow = (json: string) =>
-    Identity.version(join(file(json, "package.json"), "../a/b.ts"), undefined, misused)
+    VersionAndAddress.version(join(file(json, "package.json"), "../a/b.ts"), undefined, misused)
 
   test("the version is --release, or the nearest package.json's, or 0.1.0", () => {
-    expect(Identity.version("a.ts", "v2.0.0-beta.1", misused)).toBe("2.0.0-beta.1")
+    expect(VersionAndAddress.version("a.ts", "v2.0.0-beta.1", misused)).toBe("2.0.0-beta.1")
     expect(versionBelow(`\uFEFF{\r\n"version": "3.4.5"}`)).toBe("3.4.5")
     expect(versionBelow("{}")).toBe("0.1.0")
-    expect(Identity.version("/provider.ts", undefined, misused)).toBe("0.1.0")
+    expect(VersionAndAddress.version("/provider.ts", undefined, misused)).toBe("0.1.0")
   })
 
   test.each(["{", "null", `{"version":"1.0"}`])("a package.json of %s is named, with the way out", (json) => {
@@ -51,16 +51,16 @@ describe("the version and address", () => {
   })
 
   test.each(["", "1.2", "01.2.3", "1.2.3-a_b", "1.2.3/../x", "1.2.3+build"])("--release '%s' is refused", (given) => {
-    expect(() => Identity.version("a.ts", given, misused)).toThrow(/^usage: --release/)
+    expect(() => VersionAndAddress.version("a.ts", given, misused)).toThrow(/^usage: --release/)
   })
 
   test("the address is local unless --source gives one, in any case", () => {
-    expect(Identity.address("dns", undefined, misused)).toBe("terraform.local/local/dns")
-    expect(Identity.address("dns", "Example.com:8443/My-Org/DNS", misused)).toBe("example.com:8443/my-org/dns")
+    expect(VersionAndAddress.address("dns", undefined, misused)).toBe("terraform.local/local/dns")
+    expect(VersionAndAddress.address("dns", "Example.com:8443/My-Org/DNS", misused)).toBe("example.com:8443/my-org/dns")
   })
 
   test.each(["org/dns", "../org/dns", "a.com/../dns", "a.com/org/other"])("--source %s is refused", (given) => {
-    expect(() => Identity.address("dns", given, misused)).toThrow(/^usage: --source must/)
+    expect(() => VersionAndAddress.address("dns", given, misused)).toThrow(/^usage: --source must/)
   })
 })
 
@@ -77,12 +77,12 @@ describe("a release's files", () => {
   const release = { name: "dns", version: "1.0.0", address: "a.com/org/dns", protocols: [6] }
   const prefix = "terraform-provider-dns_1.0.0_"
   const zips = (content: string, ...platforms: ReadonlyArray<string>) =>
-    new Map(platforms.map((platform) => [platform, Release.zip(release, platform, Buffer.from(content))]))
+    new Map(platforms.map((platform) => [platform, ReleaseFiles.zip(release, platform, Buffer.from(content))]))
 
   test("a zip is the same at any time, and names a Windows executable .exe", () => {
-    const first = Release.zip(release, "windows_amd64", Buffer.from("a"))
+    const first = ReleaseFiles.zip(release, "windows_amd64", Buffer.from("a"))
     vi.setSystemTime("2031-05-06T07:08:09Z")
-    const second = Release.zip(release, "windows_amd64", Buffer.from("a"))
+    const second = ReleaseFiles.zip(release, "windows_amd64", Buffer.from("a"))
     vi.useRealTimers()
     expect(second).toEqual(first)
     expect(Object.keys(unzipSync(first))).toEqual(["terraform-provider-dns_v1.0.0.exe"])
@@ -91,13 +91,13 @@ describe("a release's files", () => {
   test("a second run sums only its own files, removes nothing and names what is stale", async () => {
     const out = scratch()
     const both = zips("old", "linux_amd64", "linux_arm64")
-    await Release.write(out, { ...release, version: "1.0.0-rc.1" }, both)
-    await Release.write(out, release, both)
+    await ReleaseFiles.write(out, { ...release, version: "1.0.0-rc.1" }, both)
+    await ReleaseFiles.write(out, release, both)
     for (const name of ["notes.txt", `${prefix}SHA256SUMS.sig`]) writeFileSync(join(out, name), "mine")
-    expect((await Release.write(out, release, both)).stale).toEqual([])
+    expect((await ReleaseFiles.write(out, release, both)).stale).toEqual([])
 
     const before = readdirSync(out, { recursive: true }).sort()
-    const { paths, stale } = await Release.write(out, release, zips("new", "linux_amd64"))
+    const { paths, stale } = await ReleaseFiles.write(out, release, zips("new", "linux_amd64"))
     expect(readdirSync(out, { recursive: true }).sort()).toEqual(before)
     expect([...stale].sort()).toEqual([
       join(out, "mirror/a.com/org/dns", `${prefix}linux_arm64.zip`),
@@ -115,10 +115,10 @@ describe("a release's files", () => {
   })
 
   test("a place that cannot be written is named, and no draft is left", async () => {
-    await expect(Release.prepare(file("a file"), release)).rejects.toThrow(/^Cannot write .*Give --out/)
+    await expect(ReleaseFiles.prepare(file("a file"), release)).rejects.toThrow(/^Cannot write .*Give --out/)
     const out = scratch()
     mkdirSync(join(out, `${prefix}manifest.json`))
-    await expect(Release.write(out, release, new Map())).rejects.toThrow(/^Cannot write .*manifest\.json/)
+    await expect(ReleaseFiles.write(out, release, new Map())).rejects.toThrow(/^Cannot write .*manifest\.json/)
     expect(readdirSync(out).sort()).toEqual(["mirror", `${prefix}manifest.json`])
   })
 })

@@ -7,12 +7,12 @@ import { Harness } from "plansafe/testing"
 import { expect, test, vi } from "vitest"
 import * as Docs from "../../src/cli/Docs.ts"
 import * as internals from "../../src/cli/Internals.ts"
-import * as Settings from "../../src/cli/init/Settings.ts"
-import * as Explain from "../../src/command/Explain.ts"
-import * as Gates from "../../src/command/Gates.ts"
+import * as DeclarationText from "../../src/cli/init/DeclarationText.ts"
 import * as Declaration from "../../src/config/Declaration.ts"
-import * as Wire from "../../src/schema/Wire.ts"
-import * as Type from "../../src/value/Type.ts"
+import * as Wire from "../../src/model/schema/Wire.ts"
+import * as Type from "../../src/model/value/Type.ts"
+import * as Explain from "../../src/server/command/Explain.ts"
+import * as Gates from "../../src/server/command/Gates.ts"
 import { scratch } from "../support/Build.ts"
 
 const config = ProviderConfig.make({ use_beta: Attribute.optional(Schema.Boolean) })
@@ -62,7 +62,7 @@ const block = (attributes: Record<string, Wire.Attribute>, blocks: Record<string
 })
 
 const declared = (child: Wire.Block): Wire.Block => {
-  const fields = new Function("Schema", "Attribute", "Block", `return ${Settings.write(child).code}`)
+  const fields = new Function("Schema", "Attribute", "Block", `return ${DeclarationText.write(child).code}`)
   return Declaration.wire(ProviderConfig.make(fields(Schema, Attribute, Block)).declaration)
 }
 
@@ -96,7 +96,7 @@ test("init declares every kind of setting with the child's type, and its descrip
     optional: true
   })
   expect(ours.blocks.get("list")?.block.attributes.get("key")).toMatchObject({ sensitive: true, required: true })
-  expect(Settings.write(child).code).not.toMatch(/[\u2028\u202e]/)
+  expect(DeclarationText.write(child).code).not.toMatch(/[\u2028\u202e]/)
 })
 
 test("init leaves out a setting that cannot be declared", () => {
@@ -105,6 +105,6 @@ test("init leaves out a setting that cannot be declared", () => {
     { "a: 1, b": text, ignore_validation: text, odd: { type: Type.object([["__proto__", Type.string]]) }, host: text },
     { mixed: { nesting: "list", block: block({ value: { type: Type.dynamic } }) } }
   )
-  expect(Settings.write(child).leftOut).toEqual(["a: 1, b", "ignore_validation", "odd", "mixed"])
+  expect(DeclarationText.write(child).leftOut).toEqual(["a: 1, b", "ignore_validation", "odd", "mixed"])
   expect([...declared(child).attributes.keys()]).toEqual(["host"])
 })

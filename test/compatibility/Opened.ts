@@ -1,10 +1,10 @@
 import * as Effect from "effect/Effect"
 import { Host } from "plansafe"
+import type { ResourceCalls } from "../../src/kinds/resource/ResourceCalls.ts"
+import type { Value } from "../../src/model/value/Value.ts"
 import { launch } from "../../src/provider/Launch.ts"
 import type { Provider } from "../../src/provider/Provider.ts"
-import type { ResourceCalls } from "../../src/resource/ResourceCalls.ts"
 import * as Config from "../../src/testing/Config.ts"
-import type { Value } from "../../src/value/Value.ts"
 
 export interface Opened {
   readonly calls: ResourceCalls

@@ -7,13 +7,13 @@ import { Host } from "plansafe"
 import type { Body } from "plansafe/testing"
 import { beforeAll, describe, expect, test } from "vitest"
 import * as Target from "../../src/config/Target.ts"
-import { isError } from "../../src/diagnostic/Diagnostic.ts"
-import * as Plain from "../../src/schema/Plain.ts"
-import * as Private from "../../src/state/Private.ts"
-import * as Equality from "../../src/value/Equality.ts"
-import * as Json from "../../src/value/json/Json.ts"
-import * as Value from "../../src/value/Value.ts"
-import * as Marks from "../../src/wrap/Marks.ts"
+import * as Private from "../../src/kinds/state/Private.ts"
+import { isError } from "../../src/model/diagnostic/Diagnostic.ts"
+import * as Plain from "../../src/model/schema/Plain.ts"
+import * as Equality from "../../src/model/value/Equality.ts"
+import * as ValueJson from "../../src/model/value/json/ValueJson.ts"
+import * as Value from "../../src/model/value/Value.ts"
+import * as Marks from "../../src/server/wrap/Marks.ts"
 import { open } from "./Opened.ts"
 import * as Farm from "./providers/Farm.ts"
 import { config } from "./providers/ZooConfig.ts"
@@ -59,7 +59,7 @@ describe.each(files)("$file in $folder", ({ folder, file, provider, configuratio
       for (const { diagnostics, state } of [upgraded, fresh]) {
         expect(diagnostics).toEqual([])
         // A later release may add attributes of its own.
-        const kept = Lossless.parse(Json.encode(calls.type, state)) as object
+        const kept = Lossless.parse(ValueJson.encode(calls.type, state)) as object
         expect(kept).toEqual({ ...kept, ...object.attributes })
       }
       // The time of the create is kept only until a refresh has found the object.

@@ -7,7 +7,7 @@ import { Attribute, ProviderConfig } from "plansafe"
 import { expect, test } from "vitest"
 import { pool } from "../../src/config/Client.ts"
 import * as Phases from "../../src/config/Phases.ts"
-import * as Value from "../../src/value/Value.ts"
+import * as Value from "../../src/model/value/Value.ts"
 import { on } from "./Fixture.ts"
 
 const config = ProviderConfig.make({

@@ -39,5 +39,5 @@ gRPC: false
 })
 
 test("the same probe sees gRPC in the module that imports it", () => {
-  expect(run("src/plugin/Grpc.ts").stdout).toBe("gRPC: true\n")
+  expect(run("src/server/plugin/Grpc.ts").stdout).toBe("gRPC: true\n")
 })

@@ -1,10 +1,10 @@
 /** Inputs on which a decoder once crashed or hung. */
 import * as Effect from "effect/Effect"
 import { expect, test } from "vitest"
-import * as Hcl from "../../src/cli/dev/Hcl.ts"
+import * as HclBlocks from "../../src/cli/dev/HclBlocks.ts"
 import * as Header from "../../src/cli/package/Header.ts"
-import { Damaged, int, message } from "../../src/protocol/Protobuf.ts"
-import * as ImportId from "../../src/resource/ImportId.ts"
+import * as ImportId from "../../src/kinds/resource/ImportId.ts"
+import { Damaged, int, message } from "../../src/server/protocol/Protobuf.ts"
 import { definition } from "./targets/Schemas.ts"
 
 test.each(["7f", "7b", "ff", "08ffffffffffffffff7f"])("the protobuf bytes %s are refused in our own words", (hex) => {
@@ -19,12 +19,12 @@ test("a number past the limits in an import id is refused with the id's form", (
 
 test.each(["{", `\${a}`, "/* ", "<<X\n", "\n"])("a block of HCL is found before a long run of %j", (piece) => {
   for (const quote of ["", '"'])
-    expect(Hcl.parse(`a\n{}\n${quote}${piece.repeat(20_000)}`)[0]).toMatchObject({ name: "a", start: 3 })
+    expect(HclBlocks.parse(`a\n{}\n${quote}${piece.repeat(20_000)}`)[0]).toMatchObject({ name: "a", start: 3 })
 })
 
 test("an interpolation over several lines does not close its block", () => {
   const text = `a {\n  b = "\${f({\n    c = 1\n  })}"\n  d = "e"\n}`
-  expect(Hcl.parse(text)).toMatchObject([{ name: "a", end: text.length }])
+  expect(HclBlocks.parse(text)).toMatchObject([{ name: "a", end: text.length }])
 })
 
 test("a universal executable that holds itself over and over holds no program", () => {

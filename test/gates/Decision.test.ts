@@ -3,7 +3,7 @@ import { Attribute, ProviderConfig, Source, unknown } from "plansafe"
 import { expect, test } from "vitest"
 import * as Phases from "../../src/config/Phases.ts"
 import { decide } from "../../src/gates/Decision.ts"
-import type { Value } from "../../src/value/Value.ts"
+import type { Value } from "../../src/model/value/Value.ts"
 import { type Machine, on, refusal, summaries } from "../config/Fixture.ts"
 
 const make = () =>

@@ -6,7 +6,7 @@ import { type Body, Harness, later } from "plansafe/testing"
 import { expect, test } from "vitest"
 import * as Phases from "../../src/config/Phases.ts"
 import { decide } from "../../src/gates/Decision.ts"
-import * as Value from "../../src/value/Value.ts"
+import * as Value from "../../src/model/value/Value.ts"
 import { on } from "../config/Fixture.ts"
 
 const config = ProviderConfig.make({

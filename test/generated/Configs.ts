@@ -1,11 +1,11 @@
 /** Random configurations for a declaration, as plain values. */
 import { type Body, later } from "plansafe/testing"
-import type * as Compare from "../../src/schema/Compare.ts"
-import * as Defaults from "../../src/schema/Defaults.ts"
-import * as Field from "../../src/schema/Field.ts"
-import * as Matching from "../../src/schema/Matching.ts"
-import * as Plain from "../../src/schema/Plain.ts"
-import * as Walk from "../../src/schema/Walk.ts"
+import type * as Compare from "../../src/model/schema/Compare.ts"
+import * as Defaults from "../../src/model/schema/Defaults.ts"
+import * as Field from "../../src/model/schema/Field.ts"
+import * as Matching from "../../src/model/schema/Matching.ts"
+import * as Plain from "../../src/model/schema/Plain.ts"
+import * as Walk from "../../src/model/schema/Walk.ts"
 import { isRecord } from "../../src/testing/Config.ts"
 import type { Dice } from "./Dice.ts"
 

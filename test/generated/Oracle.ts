@@ -1,8 +1,8 @@
 /** What a configuration promises, worked out on plain values without the planner. */
 import { inspect, isDeepStrictEqual } from "node:util"
 import * as Redacted from "effect/Redacted"
-import * as Field from "../../src/schema/Field.ts"
-import * as Walk from "../../src/schema/Walk.ts"
+import * as Field from "../../src/model/schema/Field.ts"
+import * as Walk from "../../src/model/schema/Walk.ts"
 import { type Body, isRecord, Later } from "../../src/testing/Config.ts"
 
 export const print = (plain: unknown): string => inspect(plain, { depth: null, breakLength: Infinity, compact: true })

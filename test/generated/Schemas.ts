@@ -1,9 +1,9 @@
 /** Random declarations, made through the public builders. */
 import * as Schema from "effect/Schema"
 import { Attribute, Block, ProviderConfig } from "plansafe"
-import { holdsText } from "../../src/schema/Compare.ts"
-import { shapeOf } from "../../src/schema/Declare.ts"
-import type { Field } from "../../src/schema/Field.ts"
+import { holdsText } from "../../src/model/schema/Compare.ts"
+import { shapeOf } from "../../src/model/schema/Declare.ts"
+import type { Field } from "../../src/model/schema/Field.ts"
 import * as Configs from "./Configs.ts"
 import type { Dice } from "./Dice.ts"
 

@@ -1,8 +1,8 @@
 /** A service that keeps every promise of a declaration, and takes every liberty that it leaves. */
 import * as Redacted from "effect/Redacted"
-import * as Field from "../../src/schema/Field.ts"
-import * as SemanticEquality from "../../src/schema/SemanticEquality.ts"
-import * as Walk from "../../src/schema/Walk.ts"
+import * as Field from "../../src/model/schema/Field.ts"
+import * as SemanticEquality from "../../src/model/schema/SemanticEquality.ts"
+import * as Walk from "../../src/model/schema/Walk.ts"
 import type { Body } from "../../src/testing/Config.ts"
 import * as Configs from "./Configs.ts"
 import { Dice } from "./Dice.ts"

@@ -9,7 +9,7 @@ import * as Entry from "../../src/cli/Entry.ts"
 import * as Children from "../../src/cli/package/Children.ts"
 import * as Executable from "../../src/cli/package/Executable.ts"
 import { host } from "../../src/cli/package/Header.ts"
-import * as Identity from "../../src/cli/package/Identity.ts"
+import * as VersionAndAddress from "../../src/cli/package/VersionAndAddress.ts"
 
 const [out = "", form, entry = "", ...wrapped] = process.argv.slice(2)
 
@@ -20,7 +20,7 @@ const misused = (problem: string): never => {
 const compile = async (): Promise<string> => {
   const children = wrapped.length > 0 ? await Children.of(await Entry.load(entry), wrapped, [host], misused) : undefined
   const child = children?.byPlatform.get(host)
-  const modules = await Bundle.modules(entry, Bundle.main(Identity.buildVersion(entry), child?.carried))
+  const modules = await Bundle.modules(entry, Bundle.main(VersionAndAddress.buildVersion(entry), child?.carried))
   const files = { ...child?.files, provider: await Executable.compile(modules, host, form === "aot") }
   for (const [name, content] of Object.entries(files)) writeFileSync(join(out, name), content, { mode: 0o755 })
   return ""

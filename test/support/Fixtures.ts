@@ -2,8 +2,8 @@
 const providers: Readonly<Record<string, () => Promise<{ readonly default: unknown }>>> = {
   unrulyprovider: () => import("../reliability/UnrulyProvider.ts"),
   limitsprovider: () => import("../reliability/LimitsProvider.ts"),
-  logging: () => import("../http/Logging.ts"),
-  dialer: () => import("../http/Dialer.ts")
+  logging: () => import("../network/Logging.ts"),
+  dialer: () => import("../network/Dialer.ts")
 }
 
 const load = providers[process.execPath.split("-").at(-1) ?? ""]

@@ -1,8 +1,8 @@
 /** Each reply is stamped with its call's name, so that a later call shows whose private bytes it was given. */
 import * as Effect from "effect/Effect"
 import { expect, test } from "vitest"
+import type { ResourceCalls } from "../../src/kinds/resource/ResourceCalls.ts"
 import { launch } from "../../src/provider/Launch.ts"
-import type { ResourceCalls } from "../../src/resource/ResourceCalls.ts"
 import * as InProcess from "../../src/testing/InProcess.ts"
 import * as ThroughCli from "../../src/testing/ThroughCli.ts"
 import { eachEngine } from "../support/Engines.ts"

@@ -11,11 +11,11 @@ export const internalsModule = "plansafe:internals"
 /** The same for `dev/Served.ts`. */
 export const devModule = "plansafe:dev"
 
-/** The same for `plugin/ServeWrapped.ts`. */
+/** The same for `server/plugin/ServeWrapped.ts`. */
 export const wrapperModule = "plansafe:wrapper"
 
 const insideLibrary = new Map([
-  [wrapperModule, "plugin/ServeWrapped"],
+  [wrapperModule, "server/plugin/ServeWrapped"],
   [internalsModule, "cli/Internals"],
   [devModule, "cli/dev/Served"]
 ])

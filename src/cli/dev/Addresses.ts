@@ -1,14 +1,14 @@
 /** The source addresses that a configuration gives a provider. */
 import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs"
 import { join, resolve } from "node:path"
-import * as Hcl from "./Hcl.ts"
+import * as HclBlocks from "./HclBlocks.ts"
 
 export const typeOf = (address: string): string => address.slice(address.lastIndexOf("/") + 1)
 
-const itemsIn = (path: string): ReadonlyArray<Hcl.Item> =>
-  existsSync(path) ? Hcl.all(Hcl.parse(readFileSync(path, "utf8"))) : []
+const itemsIn = (path: string): ReadonlyArray<HclBlocks.Item> =>
+  existsSync(path) ? HclBlocks.all(HclBlocks.parse(readFileSync(path, "utf8"))) : []
 
-const texts = (items: ReadonlyArray<Hcl.Item>, wanted: string): ReadonlyArray<string> =>
+const texts = (items: ReadonlyArray<HclBlocks.Item>, wanted: string): ReadonlyArray<string> =>
   items.flatMap(({ name, text }) => (name === wanted && text !== undefined ? [text] : []))
 
 /** Of each requirement whose local name or type is `name`, in the module in `root` and in those that it calls. */
@@ -28,7 +28,7 @@ export const of = (name: string, root: string): ReadonlyArray<string> => {
       if (required.name === name || typeOf(source) === name)
         found.add(source.includes("/") ? source : `hashicorp/${source}`)
     }
-    const called = texts(Hcl.all(items.filter((item) => item.name === "module")), "source")
+    const called = texts(HclBlocks.all(items.filter((item) => item.name === "module")), "source")
     for (const source of called) if (/^\.\.?\//.test(source)) visit(resolve(folder, source))
   }
   const installed = resolve(root, process.env.TF_DATA_DIR || ".terraform", "modules/modules.json")

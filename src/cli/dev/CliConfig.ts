@@ -5,8 +5,8 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs"
 import { homedir } from "node:os"
 import { join, resolve } from "node:path"
-import * as Hcl from "./Hcl.ts"
-import * as Placeholder from "./Placeholder.ts"
+import * as DummyProvider from "./DummyProvider.ts"
+import * as HclBlocks from "./HclBlocks.ts"
 
 export interface User {
   readonly env: NodeJS.ProcessEnv
@@ -91,8 +91,8 @@ const impliedMethods = (user: User, overridden: ReadonlyArray<string>): string =
 export const make = (user: User, addresses: ReadonlyArray<string>, folder: string): string => {
   const text = filesOf(user).map(read).join("\n")
   const overrides = `\ndev_overrides {\n${addresses.map((one) => `${quoted(one)} = ${quoted(folder)}\n`).join("")}}\n`
-  const added = `${overrides}filesystem_mirror { path = ${quoted(Placeholder.mirrorIn(folder))} }\n`
-  const block = Hcl.parse(text).find(({ name }) => name === "provider_installation")
+  const added = `${overrides}filesystem_mirror { path = ${quoted(DummyProvider.mirrorIn(folder))} }\n`
+  const block = HclBlocks.parse(text).find(({ name }) => name === "provider_installation")
   if (block === undefined) return `${text}\nprovider_installation {${added}${impliedMethods(user, addresses)}\n}\n`
   // Overrides must come before every method, and of two for one address the later counts.
   const at = block.items.findLast(({ name }) => name === "dev_overrides")?.end ?? block.start

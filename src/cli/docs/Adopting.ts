@@ -1,13 +1,14 @@
 /** The sections of a resource's page on taking over an object that exists: by its id, by its identity, or by a move. */
-import * as Prose from "../../diagnostic/Prose.ts"
-import * as Identity from "../../resource/Identity.ts"
-import * as ImportId from "../../resource/ImportId.ts"
-import { sources } from "../../resource/MoveResourceState.ts"
-import type { ResourceDefinition } from "../../resource/ResourceDefinition.ts"
+
+import * as Identity from "../../kinds/resource/Identity.ts"
+import * as ImportId from "../../kinds/resource/ImportId.ts"
+import { sources } from "../../kinds/resource/MoveResourceState.ts"
+import type { ResourceDefinition } from "../../kinds/resource/ResourceDefinition.ts"
+import * as Prose from "../../model/diagnostic/Prose.ts"
 import * as Example from "./Example.ts"
 import type { Extra } from "./Extras.ts"
+import * as HclText from "./HclText.ts"
 import { bullets, code, fence, join, prose, sentences } from "./Markdown.ts"
-import * as Syntax from "./Syntax.ts"
 
 const byId = (type: string, { options }: ResourceDefinition, extra: Extra | undefined): string => {
   const names = ImportId.names(options.import)
@@ -30,7 +31,7 @@ const byId = (type: string, { options }: ResourceDefinition, extra: Extra | unde
 const member = ({ name, shape, optional, description, steps, constant }: Identity.Attribute): string => {
   const from = steps.map(([step]) => step).join(".")
   return sentences([
-    `${code(name)} (${code(Syntax.type(shape.type))}, ${optional ? "optional" : "required"})`,
+    `${code(name)} (${code(HclText.type(shape.type))}, ${optional ? "optional" : "required"})`,
     description?.trim() && Prose.sentence(prose(description)),
     constant === undefined
       ? from !== name && `It is the value of ${code(from)}.`

@@ -1,10 +1,10 @@
 /** The least configuration that a declaration accepts, laid out as `terraform fmt` would. */
-import type { Identity } from "../../resource/Identity.ts"
-import type { Definition } from "../../runtime/Definition.ts"
-import * as Field from "../../schema/Field.ts"
-import * as Value from "../../value/Value.ts"
-import * as Placeholder from "./Placeholder.ts"
-import * as Syntax from "./Syntax.ts"
+import type { Identity } from "../../kinds/resource/Identity.ts"
+import type { Definition } from "../../kinds/runtime/Definition.ts"
+import * as Field from "../../model/schema/Field.ts"
+import * as Value from "../../model/value/Value.ts"
+import * as ExampleValue from "./ExampleValue.ts"
+import * as HclText from "./HclText.ts"
 
 /** Whether the operator has to write this attribute or block. */
 export const isRequired = (field: Field.Field): boolean =>
@@ -72,22 +72,22 @@ const withVariables = (write: (writer: Writer) => string): string => {
   const variable = (path: ReadonlyArray<string>, { shape, holdsSecret }: Field.Field): string => {
     let name = path.join("_")
     while (notVariables.includes(name) || variables.has(name)) name += "_value"
-    const type = Field.nested(shape) ? "any" : Syntax.type(shape.type)
+    const type = Field.nested(shape) ? "any" : HclText.type(shape.type)
     const settings = layout([["type", type], ...(holdsSecret ? [["sensitive", "true"] as const] : [])])
     variables.set(name, wrap(`variable "${name}" {`, settings, "}"))
     return `var.${name}`
   }
 
   const bodies = (field: Field.Field, path: ReadonlyArray<string>, variant: number): ReadonlyArray<string> =>
-    Array.from({ length: Field.isSingle(field.shape) ? 1 : Placeholder.count(field) }, (_, index) =>
+    Array.from({ length: Field.isSingle(field.shape) ? 1 : ExampleValue.count(field) }, (_, index) =>
       body(field, path, variant + index)
     )
 
   const expression = (field: Field.Field, path: ReadonlyArray<string>, variant: number): string => {
     if (field.options.sensitive || field.options.writeOnly) return variable(path, field)
     if (!Field.nested(field.shape)) {
-      const value = Placeholder.find(field, variant)
-      return value === undefined ? variable(path, field) : Syntax.value(value)
+      const value = ExampleValue.find(field, variant)
+      return value === undefined ? variable(path, field) : HclText.value(value)
     }
     const objects = bodies(field, path, variant).map((text) => wrap("{", text, "}"))
     if (field.shape.kind === "object") return objects.join("")
@@ -137,9 +137,9 @@ export const ofCall = (callee: string, parameters: Field.Root, variadic: string 
   withVariables(({ expression }) => {
     const given = Array.from(parameters.shape.fields, ([name, field]) => {
       if (name !== variadic) return field.mode === "required" ? expression(field, name) : "null"
-      const list = field.holdsSecret ? undefined : Placeholder.find(field, 0)
+      const list = field.holdsSecret ? undefined : ExampleValue.find(field, 0)
       return list !== undefined && Value.isArray(list)
-        ? list.map(Syntax.value).join(", ")
+        ? list.map(HclText.value).join(", ")
         : `${expression(field, name)}...`
     })
     const secret = parameters.holdsSecret ? [["sensitive", "true"] as const] : []
@@ -153,7 +153,7 @@ export const ofImport = (type: string, { attributes }: Identity): string =>
       .filter(({ optional }) => !optional)
       .map(({ name, steps, constant }) => {
         const [, field] = steps.at(-1) ?? []
-        return [name, field ? expression(field, name) : Syntax.value(constant ?? null)] as const
+        return [name, field ? expression(field, name) : HclText.value(constant ?? null)] as const
       })
     return wrap(
       "import {",
@@ -168,8 +168,8 @@ export const ofImport = (type: string, { attributes }: Identity): string =>
 /** A module's `provider_meta` block, with every argument. It takes no variables, so what has no guess is left out. */
 export const ofMeta = (provider: string, root: Field.Root): string => {
   const given = [...root.shape.fields].flatMap(([name, field]) => {
-    const value = Placeholder.find(field, 0)
-    return value === undefined || Field.isBlock(field) ? [] : [[name, Syntax.value(value)] as const]
+    const value = ExampleValue.find(field, 0)
+    return value === undefined || Field.isBlock(field) ? [] : [[name, HclText.value(value)] as const]
   })
   return wrap("terraform {", wrap(`provider_meta "${provider}" {`, layout(given), "}"), "}")
 }

@@ -1,14 +1,14 @@
 /** The sections that list a declaration's attributes and its rules. */
 
-import * as Prose from "../../diagnostic/Prose.ts"
-import * as Findings from "../../rules/Findings.ts"
-import * as Waivers from "../../rules/Waivers.ts"
-import type { Kind } from "../../runtime/Definition.ts"
-import * as Field from "../../schema/Field.ts"
-import type { Gate } from "../../schema/References.ts"
+import type { Kind } from "../../kinds/runtime/Definition.ts"
+import * as Prose from "../../model/diagnostic/Prose.ts"
+import * as Findings from "../../model/rules/Findings.ts"
+import * as Waivers from "../../model/rules/Waivers.ts"
+import * as Field from "../../model/schema/Field.ts"
+import type { Gate } from "../../model/schema/References.ts"
 import { isRequired } from "./Example.ts"
+import * as HclText from "./HclText.ts"
 import { bullets, code, join, literal, numbered, prose, sentences, table } from "./Markdown.ts"
-import * as Syntax from "./Syntax.ts"
 
 export const codes = (names: ReadonlyArray<string>, joint?: "and" | "or"): string => Prose.list(names.map(code), joint)
 
@@ -19,7 +19,7 @@ const literalsOf = (shape: Field.Shape): ReadonlyArray<string> =>
 
 const typeOf = (field: Field.Field): string => {
   const { shape, options } = field
-  if (!Field.nested(shape)) return code(Syntax.type(shape.type))
+  if (!Field.nested(shape)) return code(HclText.type(shape.type))
   if (!Field.isBlock(field)) return shape.kind === "object" ? "object" : `${shape.kind} of objects`
   if (Field.isSingle(shape)) return shape.kind === "one" ? "block, read as a list of one" : "block"
   if (shape.kind === "map") return "map of blocks, each with a label"
@@ -63,7 +63,7 @@ const item = (name: string, path: string, field: Field.Field, secret: boolean, p
   const gate = Field.gateOf(field)
   const marks = [typeOf(field), sensitive && "sensitive", writeOnly && "write-only", target && "target"]
   const literals = literalsOf(field.shape).map(Prose.quote)
-  const shown = secret || field.holdsSecret ? "It has a default." : `Default: ${code(Syntax.value(field.fallback))}.`
+  const shown = secret || field.holdsSecret ? "It has a default." : `Default: ${code(HclText.value(field.fallback))}.`
   const text = description?.trim() ? prose(description) : undefined
   return sentences([
     `${code(name)} (${marks.filter(Boolean).join(", ")})`,

@@ -1,7 +1,7 @@
 /** All of a built provider that Node compiles at every launch. The rest is text, whose compiled code is cached. */
 import { subscribe } from "node:diagnostics_channel"
 import { Script } from "node:vm"
-import { callChannel } from "../../plugin/Channel.ts"
+import { callChannel } from "../../server/plugin/Channel.ts"
 import * as Cache from "./Cache.ts"
 
 /** `text` evaluates to the provider's main function, and `id` is its digest. */

@@ -2,15 +2,15 @@
 import { mkdtemp, rm, writeFile } from "node:fs/promises"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
-import * as ChildProcess from "../../plugin/ChildProcess.ts"
-import * as Call from "../../protocol/Call.ts"
-import * as Calls from "../../protocol/Calls.ts"
-import * as Protobuf from "../../protocol/Protobuf.ts"
-import { protocols } from "../../protocol/Protocol.ts"
-import { orNothing } from "../../wrap/Child.ts"
-import { nameOf } from "../../wrap/ChildSchema.ts"
+import * as ChildProcess from "../../server/plugin/ChildProcess.ts"
+import * as Calls from "../../server/protocol/Calls.ts"
+import * as Method from "../../server/protocol/Method.ts"
+import * as Protobuf from "../../server/protocol/Protobuf.ts"
+import { protocols } from "../../server/protocol/Protocol.ts"
+import { orNothing } from "../../server/wrap/Child.ts"
+import { nameOf } from "../../server/wrap/ChildSchema.ts"
 import * as Bundle from "../Bundle.ts"
-import type * as Release from "./Release.ts"
+import type * as ReleaseFiles from "./ReleaseFiles.ts"
 
 interface Served {
   /** Each top-level field of the replies. A Go child gives its types in another order each time. */
@@ -23,8 +23,8 @@ const served = async (executable: string, args: ReadonlyArray<string>): Promise<
   try {
     const protocol = await launched.protocol()
     const [Schema, Identities] = [
-      Call.method(Calls.GetProviderSchema, protocol),
-      Call.named(Calls.GetResourceIdentitySchemas, protocol)
+      Method.method(Calls.GetProviderSchema, protocol),
+      Method.named(Calls.GetResourceIdentitySchemas, protocol)
     ]
     const replies = [
       await launched.call(Schema.path, new Uint8Array()),
@@ -47,7 +47,7 @@ export const sameSchema = async (
   entry: string,
   source: string,
   executable: Uint8Array,
-  beside: Release.Files
+  beside: ReleaseFiles.Files
 ): Promise<void> => {
   const folder = await mkdtemp(join(tmpdir(), "plansafe-check-"))
   const [packaged, script] = [join(folder, "packaged.exe"), join(folder, "sources.mjs")]

@@ -7,12 +7,12 @@ import type * as Entry from "../Entry.ts"
 import * as Wrapped from "../Wrapped.ts"
 import * as Header from "./Header.ts"
 import * as Licences from "./Licences.ts"
-import type * as Release from "./Release.ts"
+import type * as ReleaseFiles from "./ReleaseFiles.ts"
 
 export interface Child {
   readonly carried: Bundle.Child
   /** What goes into the zip beside the wrapper. */
-  readonly files: Release.Files
+  readonly files: ReleaseFiles.Files
   /** Its licence, if that lies beside it, as it does in a registry's zip. */
   readonly licence: string | undefined
 }

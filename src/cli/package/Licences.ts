@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs"
 import { dirname, join, resolve } from "node:path"
 import { fileURLToPath } from "node:url"
 import * as Dependencies from "./Dependencies.ts"
-import type * as Release from "./Release.ts"
+import type * as ReleaseFiles from "./ReleaseFiles.ts"
 
 export interface Notice {
   readonly title: string
@@ -45,7 +45,7 @@ export const files = (
   entry: string,
   packages: ReadonlyArray<Dependencies.Package>,
   others: ReadonlyArray<Notice>
-): Release.Files => {
+): ReleaseFiles.Files => {
   const project = Dependencies.around(dirname(resolve(entry)))
   const own = inFolder(project?.folder ?? dirname(resolve(entry)))
   // An example in plansafe's own repository has plansafe for its project.

@@ -2,12 +2,12 @@
 import { lstatSync } from "node:fs"
 import { dirname, join } from "node:path"
 import * as Effect from "effect/Effect"
-import * as Value from "../../value/Value.ts"
+import * as Value from "../../model/value/Value.ts"
 import * as Resolver from "../Resolver.ts"
 import type * as Tier from "../Tier.ts"
 import * as Document from "./Document.ts"
 import * as KillSwitches from "./KillSwitches.ts"
-import type { Loading, Source } from "./Source.ts"
+import type { Loading, Source } from "./Loader.ts"
 
 export interface Options {
   /** The setting that names one more file, which comes before the others. They are still read. */

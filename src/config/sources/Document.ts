@@ -1,12 +1,12 @@
 /** One config file: its top level and its profiles, as tiers. */
 import { existsSync, statSync } from "node:fs"
-import * as Diagnostic from "../../diagnostic/Diagnostic.ts"
-import * as Prose from "../../diagnostic/Prose.ts"
-import { nearest } from "../../diagnostic/Suggestion.ts"
+import * as Diagnostic from "../../model/diagnostic/Diagnostic.ts"
+import * as Prose from "../../model/diagnostic/Prose.ts"
+import { nearest } from "../../model/diagnostic/Suggestion.ts"
 import * as Raw from "../Raw.ts"
 import type * as Resolver from "../Resolver.ts"
 import * as Tier from "../Tier.ts"
-import type { Loading } from "./Source.ts"
+import type { Loading } from "./Loader.ts"
 import { Malformed } from "./Syntax.ts"
 import * as Tree from "./Tree.ts"
 

@@ -1,13 +1,13 @@
 /** `Source.dotenv`: the settings' variables from a `.env` file, with warnings for lines that may be misread. */
 import { existsSync } from "node:fs"
 import * as Effect from "effect/Effect"
-import * as Diagnostic from "../../diagnostic/Diagnostic.ts"
+import * as Diagnostic from "../../model/diagnostic/Diagnostic.ts"
 import { undecodable } from "../Files.ts"
 import * as Raw from "../Raw.ts"
 import * as Tier from "../Tier.ts"
 import * as KillSwitches from "./KillSwitches.ts"
+import type { Loading, Source } from "./Loader.ts"
 import * as Misspellings from "./Misspellings.ts"
-import type { Loading, Source } from "./Source.ts"
 import * as Syntax from "./Syntax.ts"
 import * as Variables from "./Variables.ts"
 

@@ -1,9 +1,9 @@
 /** Tiers for files whose settings go unused, so that a kill switch which one of them may hold still closes its gate. */
-import * as Diagnostic from "../../diagnostic/Diagnostic.ts"
-import * as Prose from "../../diagnostic/Prose.ts"
-import * as Field from "../../schema/Field.ts"
+import * as Diagnostic from "../../model/diagnostic/Diagnostic.ts"
+import * as Prose from "../../model/diagnostic/Prose.ts"
+import * as Field from "../../model/schema/Field.ts"
 import * as Tier from "../Tier.ts"
-import type { Loading } from "./Source.ts"
+import type { Loading } from "./Loader.ts"
 
 /** What the tier says about kill switches, and nothing else. False is left out, since it could undo a default. */
 export const only = (tier: Tier.Tier, { killSwitches }: Loading): Tier.Tier => ({

@@ -3,8 +3,8 @@
  * keyboard, or the right name after the wrong one of the provider's prefixes, and not merely a similar name.
  */
 import leven from "leven"
-import * as Diagnostic from "../../diagnostic/Diagnostic.ts"
-import * as Field from "../../schema/Field.ts"
+import * as Diagnostic from "../../model/diagnostic/Diagnostic.ts"
+import * as Field from "../../model/schema/Field.ts"
 
 /** The variables that a provider reads. */
 export interface Vocabulary {

@@ -1,6 +1,6 @@
 /** Variables as a tier of settings, whether they come from the environment or from a `.env` file. */
-import * as Field from "../../schema/Field.ts"
-import type { Problem } from "../../schema/Plain.ts"
+import * as Field from "../../model/schema/Field.ts"
+import type { Problem } from "../../model/schema/Plain.ts"
 import * as Raw from "../Raw.ts"
 import * as Tier from "../Tier.ts"
 

@@ -1,5 +1,5 @@
 /** Builds URLs in which an operator's text stays text, and decides whether a link from the service may be followed. */
-import { isLoopback } from "../../http/Route.ts"
+import { isLoopback } from "../../network/Route.ts"
 import type { Path } from "../Api.ts"
 
 /** A base URL, taken apart. */

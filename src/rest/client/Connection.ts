@@ -9,9 +9,9 @@ import type { Headers, Service } from "../Service.ts"
 import * as Address from "./Address.ts"
 import * as Batch from "./Batch.ts"
 import * as Fault from "./Fault.ts"
+import type { Wire } from "./OneRequest.ts"
 import type { Pace } from "./Pace.ts"
 import * as Retry from "./Retry.ts"
-import type { Wire } from "./Wire.ts"
 
 export interface Call {
   readonly method: string

@@ -3,16 +3,16 @@ import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import * as Semaphore from "effect/Semaphore"
-import * as Network from "../../http/Network.ts"
+import * as Network from "../../network/Network.ts"
 import type { Api, Client } from "../Api.ts"
 import * as SignIn from "../credentials/SignIn.ts"
 import type { Base, Service } from "../Service.ts"
 import * as Address from "./Address.ts"
 import * as Connection from "./Connection.ts"
+import * as OneRequest from "./OneRequest.ts"
 import * as Pace from "./Pace.ts"
 import { Recent } from "./Recent.ts"
 import * as Requests from "./Requests.ts"
-import * as Wire from "./Wire.ts"
 
 const locks = (): Api["lock"] => {
   const byKey = new Map<string, Semaphore.Semaphore>()
@@ -25,7 +25,7 @@ const locks = (): Api["lock"] => {
 
 export const make = (service: Service<never>): Effect.Effect<Client<string>, Error, Scope.Scope> =>
   Effect.gen(function* () {
-    const wire = Wire.make(yield* service.fetch ?? Network.fetch, service.timeout ?? "30 seconds")
+    const wire = OneRequest.make(yield* service.fetch ?? Network.fetch, service.timeout ?? "30 seconds")
     const tokens = service.credential && (yield* SignIn.tokens(service.credential, wire))
     const versions = yield* Effect.try({
       try: () => ({

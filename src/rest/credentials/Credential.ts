@@ -3,8 +3,8 @@
  * and `Renewal.ts` keeps it fresh.
  */
 import type * as Redacted from "effect/Redacted"
-import type { Setting } from "../../schema/References.ts"
-import type { Secret, Source } from "./Source.ts"
+import type { Setting } from "../../model/schema/References.ts"
+import type { Secret, Source } from "./CredentialSource.ts"
 
 /** A way to get the token that goes with each request. */
 export interface Credential {

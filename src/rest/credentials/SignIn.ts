@@ -4,13 +4,13 @@ import * as Effect from "effect/Effect"
 import * as Redacted from "effect/Redacted"
 import * as Address from "../client/Address.ts"
 import * as Fault from "../client/Fault.ts"
-import type { Request, Wire } from "../client/Wire.ts"
+import type { Request, Wire } from "../client/OneRequest.ts"
 import * as Json from "../Json.ts"
-import * as Command from "./Command.ts"
 import type { Credential } from "./Credential.ts"
+import type { GitHub, OAuth, Secret } from "./CredentialSource.ts"
 import * as Granted from "./Granted.ts"
 import * as Renewal from "./Renewal.ts"
-import type { GitHub, OAuth, Secret } from "./Source.ts"
+import * as TokenCommand from "./TokenCommand.ts"
 
 type Obtain = Effect.Effect<Granted.Granted, Fault.Fault>
 
@@ -77,7 +77,7 @@ const byKind = (secret: Secret, wire: Wire): Effect.Effect<Obtain, Error> => {
     case "github":
       return github(wire, secret)
     case "command":
-      return Command.prepare(secret, wire)
+      return TokenCommand.prepare(secret, wire)
   }
 }
 

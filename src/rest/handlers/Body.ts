@@ -2,7 +2,7 @@
  * Turns attributes into the JSON of a request. It follows the declaration, so attributes get the service's names while
  * the keys of a map stay as the operator wrote them.
  */
-import * as Field from "../../schema/Field.ts"
+import * as Field from "../../model/schema/Field.ts"
 import type { Json } from "../Api.ts"
 import { isObject, reveal } from "../Json.ts"
 import type { Member } from "../Names.ts"

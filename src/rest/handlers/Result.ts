@@ -2,9 +2,9 @@
  * Turns a service's JSON into a handler's result: the reverse of `Body.ts`. A property that is not there is left out,
  * and a value of the wrong type is passed on, since the library says what either means and names the attribute.
  */
-import type * as Field from "../../schema/Field.ts"
-import * as Plain from "../../schema/Plain.ts"
-import * as Num from "../../value/Num.ts"
+import type * as Field from "../../model/schema/Field.ts"
+import * as Plain from "../../model/schema/Plain.ts"
+import * as Num from "../../model/value/Num.ts"
 import type * as Api from "../Api.ts"
 import * as Json from "../Json.ts"
 import type { Member } from "../Names.ts"

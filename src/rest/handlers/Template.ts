@@ -1,7 +1,7 @@
 /** A path such as `/zones/{zone_id}/records/{id}`, whose holes are filled from attributes. */
 import * as Effect from "effect/Effect"
-import * as Declare from "../../schema/Declare.ts"
-import type * as Field from "../../schema/Field.ts"
+import * as Declare from "../../model/schema/Declare.ts"
+import type * as Field from "../../model/schema/Field.ts"
 import type { Json, Path } from "../Api.ts"
 import { isSegment } from "../client/Address.ts"
 import { reveal, text } from "../Json.ts"

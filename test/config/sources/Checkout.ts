@@ -5,9 +5,9 @@ import { Attribute, Host, Provider, ProviderConfig, Source } from "plansafe"
 import type * as Phases from "../../../src/config/Phases.ts"
 import * as Resolver from "../../../src/config/Resolver.ts"
 import * as Decision from "../../../src/gates/Decision.ts"
-import { explain } from "../../../src/provider/Explain.ts"
+import * as Plain from "../../../src/model/schema/Plain.ts"
+import { explain } from "../../../src/provider/Explanation.ts"
 import * as ProviderSettings from "../../../src/provider/ProviderSettings.ts"
-import * as Plain from "../../../src/schema/Plain.ts"
 import { type Files, folder } from "./Folder.ts"
 
 const text = (env: string, more: object = {}) => Attribute.optional(Schema.String, { env, ...more })

@@ -3,7 +3,7 @@ import { join } from "node:path"
 import { unknown } from "plansafe"
 import { describe, expect, test } from "vitest"
 import provider from "../../../examples/azuread/provider.ts"
-import { table } from "../../../src/provider/Explain.ts"
+import { table } from "../../../src/provider/Explanation.ts"
 import { checkout, dotenv, machine, make, near, optedIn, read, readIn, root, user } from "./Checkout.ts"
 import { folder } from "./Folder.ts"
 

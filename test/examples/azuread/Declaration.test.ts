@@ -3,8 +3,8 @@ import { Host } from "plansafe"
 import { expect, test } from "vitest"
 import { config } from "../../../examples/azuread/config.ts"
 import provider from "../../../examples/azuread/provider.ts"
-import * as ToWire from "../../../src/schema/ToWire.ts"
-import type * as Wire from "../../../src/schema/Wire.ts"
+import * as ToWire from "../../../src/model/schema/ToWire.ts"
+import type * as Wire from "../../../src/model/schema/Wire.ts"
 import { scratch } from "../../support/Build.ts"
 
 const descriptions = (at: string, block: Wire.Block): ReadonlyArray<readonly [string, string]> => [

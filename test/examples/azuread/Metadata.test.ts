@@ -1,9 +1,9 @@
 /** Holds the example's tables of names, and the gates of its declarations, against Microsoft's metadata. */
 import { beforeAll, expect, test } from "vitest"
 import provider from "../../../examples/azuread/provider.ts"
-import * as Csdl from "../../../src/cli/stages/Csdl.ts"
 import * as Names from "../../../src/rest/Names.ts"
 import type { Location } from "../../../src/rest/Options.ts"
+import * as Csdl from "../../../src/stages/Csdl.ts"
 import { withShared } from "../../support/Shared.ts"
 
 type Stage = "v1.0" | "beta"

@@ -3,7 +3,7 @@ import { unknown } from "plansafe"
 import { Harness, later, Scenario } from "plansafe/testing"
 import { expect, test } from "vitest"
 import provider from "../../../examples/firewall/provider.ts"
-import { said } from "../../rules/Bench.ts"
+import { said } from "../../model/rules/Bench.ts"
 
 const address = "firewall_server_rules.web"
 const config = (...firewall_rules: Array<object>) => ({

@@ -1,9 +1,9 @@
 import * as Effect from "effect/Effect"
 import { expect, test } from "vitest"
 import provider from "../../../examples/kubernetes/provider.ts"
+import * as Plain from "../../../src/model/schema/Plain.ts"
+import * as Value from "../../../src/model/value/Value.ts"
 import { launch } from "../../../src/provider/Launch.ts"
-import * as Plain from "../../../src/schema/Plain.ts"
-import * as Value from "../../../src/value/Value.ts"
 import { alike, head } from "./Manifests.ts"
 
 const decode = (manifest: string) =>

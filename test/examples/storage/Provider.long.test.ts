@@ -1,7 +1,7 @@
 import { expect, test } from "vitest"
 import type { Result } from "../../../src/testing/CliOutput.ts"
 import { Workspace } from "../../../src/testing/Workspace.ts"
-import { offered } from "../../rules/Bench.ts"
+import { offered } from "../../model/rules/Bench.ts"
 import { built } from "../../support/Build.ts"
 import { eachCli } from "../../support/Programs.ts"
 

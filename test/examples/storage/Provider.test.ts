@@ -3,7 +3,7 @@ import { join } from "node:path"
 import { Harness, Scenario } from "plansafe/testing"
 import { describe, expect, test } from "vitest"
 import provider from "../../../examples/storage/provider.ts"
-import { pasted, said } from "../../rules/Bench.ts"
+import { pasted, said } from "../../model/rules/Bench.ts"
 
 const env = { STORAGE_DIRECTORY: "objects" }
 const bucket = (body: object) => ({ resources: { "storage_bucket.a": { name: "Old_Logs", ...body } } })

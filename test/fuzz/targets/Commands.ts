@@ -1,9 +1,9 @@
 /** The files that the `plansafe` command reads. */
 import assert from "node:assert/strict"
 import * as fc from "fast-check"
-import * as Hcl from "../../../src/cli/dev/Hcl.ts"
+import * as HclBlocks from "../../../src/cli/dev/HclBlocks.ts"
 import * as Header from "../../../src/cli/package/Header.ts"
-import * as Csdl from "../../../src/cli/stages/Csdl.ts"
+import * as Csdl from "../../../src/stages/Csdl.ts"
 import type { Targets } from "../Target.ts"
 
 const name = fc.constantFrom("a", "b", "c")
@@ -66,7 +66,7 @@ export const commands: Targets = {
     words: ["{", "}", "=", "/*", "<<X\n", "${", "$${", `\${a}`, "[", "]"],
     accepts: (input) => {
       const text = input.toString()
-      const items = Hcl.all(Hcl.parse(text))
+      const items = HclBlocks.all(HclBlocks.parse(text))
       for (const { start, end } of items) assert.ok(start <= end && end <= text.length)
       return items.some((item) => item.name === "provider_installation")
     }

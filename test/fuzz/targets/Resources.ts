@@ -3,18 +3,18 @@
 import assert from "node:assert/strict"
 import * as Effect from "effect/Effect"
 import * as fc from "fast-check"
-import { Failure } from "../../../src/diagnostic/Diagnostic.ts"
-import * as Scrubber from "../../../src/diagnostic/Scrubber.ts"
-import * as ImportId from "../../../src/resource/ImportId.ts"
-import { upgrade } from "../../../src/resource/UpgradeResourceState.ts"
-import * as Findings from "../../../src/rules/Findings.ts"
-import * as Waivers from "../../../src/rules/Waivers.ts"
-import * as Timeouts from "../../../src/runtime/Timeouts.ts"
-import * as Private from "../../../src/state/Private.ts"
-import * as Equality from "../../../src/value/Equality.ts"
-import * as Json from "../../../src/value/json/Json.ts"
-import * as MsgPack from "../../../src/value/msgpack/MsgPack.ts"
-import * as Path from "../../../src/value/Path.ts"
+import * as ImportId from "../../../src/kinds/resource/ImportId.ts"
+import { upgrade } from "../../../src/kinds/resource/UpgradeResourceState.ts"
+import * as Timeouts from "../../../src/kinds/runtime/Timeouts.ts"
+import * as Private from "../../../src/kinds/state/Private.ts"
+import { Failure } from "../../../src/model/diagnostic/Diagnostic.ts"
+import * as Scrubber from "../../../src/model/diagnostic/Scrubber.ts"
+import * as Findings from "../../../src/model/rules/Findings.ts"
+import * as Waivers from "../../../src/model/rules/Waivers.ts"
+import * as Equality from "../../../src/model/value/Equality.ts"
+import * as ValueJson from "../../../src/model/value/json/ValueJson.ts"
+import * as MsgPack from "../../../src/model/value/msgpack/MsgPack.ts"
+import * as Path from "../../../src/model/value/Path.ts"
 import { attempt, type Targets } from "../Target.ts"
 import { definition, withBlocks } from "./Schemas.ts"
 import { jsonWords } from "./Wire.ts"
@@ -49,7 +49,7 @@ export const resources: Targets = {
         Failure,
         (state) => {
           const sent = MsgPack.decode(type, MsgPack.encode(type, state))
-          assert.ok(Equality.equals(type, open(1, Json.encode(type, sent)), sent))
+          assert.ok(Equality.equals(type, open(1, ValueJson.encode(type, sent)), sent))
         }
       )
   },

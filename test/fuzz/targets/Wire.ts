@@ -1,19 +1,19 @@
 /** Values, types and messages. What is accepted must come back the same from its encoder. */
 import assert from "node:assert/strict"
 import * as fc from "fast-check"
-import * as Call from "../../../src/protocol/Call.ts"
-import * as Calls from "../../../src/protocol/Calls.ts"
-import * as Protobuf from "../../../src/protocol/Protobuf.ts"
-import { protocols } from "../../../src/protocol/Protocol.ts"
-import * as Equality from "../../../src/value/Equality.ts"
-import * as Json from "../../../src/value/json/Json.ts"
-import * as JsonText from "../../../src/value/json/JsonText.ts"
-import * as TypeJson from "../../../src/value/json/TypeJson.ts"
-import * as MsgPack from "../../../src/value/msgpack/MsgPack.ts"
-import * as Num from "../../../src/value/Num.ts"
-import * as Value from "../../../src/value/Value.ts"
-import { ValueError } from "../../../src/value/ValueError.ts"
-import { finite, typed, types } from "../../value/Arbitraries.ts"
+import * as Equality from "../../../src/model/value/Equality.ts"
+import * as JsonText from "../../../src/model/value/json/JsonText.ts"
+import * as TypeJson from "../../../src/model/value/json/TypeJson.ts"
+import * as ValueJson from "../../../src/model/value/json/ValueJson.ts"
+import * as MsgPack from "../../../src/model/value/msgpack/MsgPack.ts"
+import * as Num from "../../../src/model/value/Num.ts"
+import * as Value from "../../../src/model/value/Value.ts"
+import { ValueError } from "../../../src/model/value/ValueError.ts"
+import * as Calls from "../../../src/server/protocol/Calls.ts"
+import * as Method from "../../../src/server/protocol/Method.ts"
+import * as Protobuf from "../../../src/server/protocol/Protobuf.ts"
+import { protocols } from "../../../src/server/protocol/Protocol.ts"
+import { finite, typed, types } from "../../model/value/Arbitraries.ts"
 import { attempt, type Targets } from "../Target.ts"
 
 const hex = (list: string) => list.split(" ").map((word) => Buffer.from(word, "hex"))
@@ -34,8 +34,8 @@ const isJson = (text: string) => attempt(() => JSON.parse(text), SyntaxError)
 
 const requests = new Map<string, Protobuf.Message<object>>(
   protocols.flatMap((protocol) =>
-    Object.values<Call.Any>(Calls).map(
-      (call) => [`${protocol.version} ${call.name}`, Call.method(call, protocol).request] as const
+    Object.values<Method.Any>(Calls).map(
+      (call) => [`${protocol.version} ${call.name}`, Method.method(call, protocol).request] as const
     )
   )
 )
@@ -92,14 +92,17 @@ export const wire: Targets = {
     }
   },
   "json-value": {
-    valid: typed(false).map(([type, value]) => ({ context: TypeJson.encode(type), input: Json.encode(type, value) })),
+    valid: typed(false).map(([type, value]) => ({
+      context: TypeJson.encode(type),
+      input: ValueJson.encode(type, value)
+    })),
     words: jsonWords,
     accepts: (input, context) => {
       const type = typeIn(context)
       return attempt(
-        () => Json.decode(type, input.toString()),
+        () => ValueJson.decode(type, input.toString()),
         ValueError,
-        (value) => assert.ok(Equality.equals(type, Json.decode(type, Json.encode(type, value)), value))
+        (value) => assert.ok(Equality.equals(type, ValueJson.decode(type, ValueJson.encode(type, value)), value))
       )
     }
   },
@@ -107,7 +110,7 @@ export const wire: Targets = {
     valid: fc
       .oneof(
         fc.json(),
-        typed(false).map((pair) => Json.encode(...pair))
+        typed(false).map((pair) => ValueJson.encode(...pair))
       )
       .map((input) => ({ input })),
     words: jsonWords,

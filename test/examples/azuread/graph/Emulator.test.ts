@@ -4,7 +4,7 @@ import * as Exit from "effect/Exit"
 import * as Scope from "effect/Scope"
 import { expect, onTestFinished, test, vi } from "vitest"
 import { Environment } from "../../../../src/config/Host.ts"
-import * as Network from "../../../../src/http/Network.ts"
+import * as Network from "../../../../src/network/Network.ts"
 import * as Emulator from "../../../support/graph/Emulator.ts"
 import { run } from "./Fixture.ts"
 

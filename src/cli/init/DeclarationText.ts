@@ -1,0 +1,91 @@
+/** Writes the declaration of a released provider's settings as TypeScript. Every text of the child's goes into a string. */
+import { acceptTargetChange } from "../../config/Declaration.ts"
+import * as Waivers from "../../model/rules/Waivers.ts"
+import { isName } from "../../model/schema/Declare.ts"
+import * as Wire from "../../model/schema/Wire.ts"
+import * as Type from "../../model/value/Type.ts"
+
+/** As JSON, and with nothing that an editor would hide or that would turn the line around. */
+export const literal = (text: string): string =>
+  JSON.stringify(text).replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, (one) => `\\u{${one.codePointAt(0)?.toString(16)}}`)
+
+const record = (entries: ReadonlyArray<string>): string =>
+  entries.length === 0 ? "{}" : `{\n${entries.join(",\n").replace(/^/gm, "  ")}\n}`
+
+const primitives = {
+  string: "Schema.String",
+  number: "Schema.Number",
+  bool: "Schema.Boolean",
+  dynamic: "Schema.Unknown"
+}
+
+const holds = (type: Type.Type): string => {
+  if ("element" in type) return `Attribute.${type.kind}(${holds(type.element)})`
+  if (type.kind === "tuple") return `Attribute.tuple([${type.elements.map(holds).join(", ")}])`
+  if (type.kind !== "object") return primitives[type.kind]
+  return `Attribute.struct(${record(Array.from(type.attributes, ([name, one]) => `${name}: ${holds(one)}`))})`
+}
+
+const withOptions = (options: Readonly<Record<string, string | number | boolean | undefined>>): string => {
+  const given = Object.entries(options).flatMap(([name, value]) =>
+    value ? `${name}: ${typeof value === "string" ? literal(value) : value}` : []
+  )
+  return given.length > 0 ? `, ${record(given)}` : ""
+}
+
+const attribute = (one: Wire.Attribute, isTop: boolean): string => {
+  const { type, nested, required, description } = one
+  const object = nested && `Attribute.object(${record(members({ attributes: nested.attributes, blocks: new Map() }))})`
+  const held =
+    nested && nested.nesting !== "single" ? `Attribute.${nested.nesting}(${object})` : (object ?? holds(type))
+  // SDKv2 says "required" of a setting that one of its variables could supply. The child still demands what it lacks.
+  const mode = required && !isTop ? "required" : "optional"
+  return `Attribute.${mode}(${held}${withOptions({ description, sensitive: one.sensitive || one.writeOnly })})`
+}
+
+const block = ({ nesting, maxItems, block: inner }: Wire.NestedBlock): string => {
+  const builder = nesting === "list" && maxItems === 1 ? "one" : nesting
+  const most = builder === "list" || builder === "set" ? maxItems : undefined
+  return `Block.${builder}(${record(members(inner))}${withOptions({ description: inner.description, maxItems: most })})`
+}
+
+const members = ({ attributes, blocks }: Wire.Block, isTop = false): ReadonlyArray<string> =>
+  [
+    ...Array.from(attributes, ([name, one]) => `${name}: ${attribute(one, isTop)}`),
+    ...Array.from(blocks, ([name, one]) => `${name}: ${block(one)}`)
+  ].sort()
+
+/** In an object literal, `__proto__` is no key. */
+const canName = (name: string): boolean => isName(name) && name !== "__proto__"
+
+const canDeclare = (type: Type.Type): boolean => {
+  if ("element" in type) return !Type.hasDynamic(type.element) && canDeclare(type.element)
+  if (type.kind === "tuple") return type.elements.every(canDeclare)
+  return type.kind !== "object" || [...type.attributes].every(([name, one]) => canName(name) && canDeclare(one))
+}
+
+/** With each block as a collection, where `Wire.impliedType` would say only "dynamic" of some. */
+const typesIn = ({ attributes, blocks }: Wire.Block): ReadonlyArray<readonly [string, Type.Type]> => [
+  ...Array.from(attributes, ([name, { type }]) => [name, type] as const),
+  ...Array.from(blocks, ([name, one]) => [name, Wire.nestedType(one.nesting, Type.object(typesIn(one.block)))] as const)
+]
+
+const taken: ReadonlyArray<string> = ["alias", "version", Waivers.attribute, acceptTargetChange]
+
+export interface Written {
+  /** An object literal for `ProviderConfig.make`. */
+  readonly code: string
+  /** The settings that plansafe cannot declare. The child gets them as the operator writes them. */
+  readonly leftOut: ReadonlyArray<string>
+}
+
+export const write = (provider: Wire.Block): Written => {
+  const leftOut = typesIn(provider).flatMap(([name, type]) =>
+    canName(name) && !taken.includes(name) && canDeclare(type) ? [] : name
+  )
+  const kept = <A>(all: ReadonlyMap<string, A>) => new Map([...all].filter(([name]) => !leftOut.includes(name)))
+  return {
+    code: record(members({ attributes: kept(provider.attributes), blocks: kept(provider.blocks) }, true)),
+    leftOut
+  }
+}

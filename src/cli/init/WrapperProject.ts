@@ -1,0 +1,114 @@
+/** The files of a new project that wraps a released provider. Of the child, they hold only what its provider schema says. */
+import { basename, isAbsolute, relative, sep } from "node:path"
+import type { Inspected } from "../Inspect.ts"
+import * as Shell from "../Shell.ts"
+import * as DeclarationText from "./DeclarationText.ts"
+import * as Workflow from "./Workflow.ts"
+
+/** From a file such as `terraform-provider-acme_v1.2.3_x5`, or else from the start of its types' names. */
+export const nameOf = ({ path, schema }: Inspected): string | undefined =>
+  /^terraform-provider-([^_.]+)/.exec(basename(path))?.[1] ??
+  [...schema.names("resources"), ...schema.names("dataSources")].sort()[0]?.split("_")[0]
+
+/** A file in a mirror, or under `.terraform/providers`, lies in HOST/NAMESPACE/NAME/VERSION/OS_ARCH. */
+const releaseOf = (path: string): { readonly address?: string | undefined; readonly version?: string | undefined } => ({
+  version: /_v(\d+\.\d+\.\d+)(_|\.exe$|$)/.exec(basename(path))?.[1],
+  .../\/(?<address>[a-z\d-]+(\.[a-z\d-]+)+(\/[a-z\d-]+){2})\/(?<version>\d+\.\d+\.\d+)\/[a-z]+_[a-z\d]+\/[^/]+$/.exec(
+    path.replaceAll(sep, "/")
+  )?.groups
+})
+
+const provider = (name: string, prefix: string, settings: string): string => {
+  const uses = (module: string): boolean => settings.replace(/"(\\.|[^"\\])*"/g, "").includes(`${module}.`)
+  const imported = [...["Attribute", "Block"].filter(uses), "Provider", "ProviderConfig", "Source"]
+  return `${uses("Schema") ? 'import * as Schema from "effect/Schema"\n' : ""}import { ${imported.join(", ")} } from "plansafe"
+
+// The settings of the released provider, the child, with its descriptions. A schema does not tell the following, so take
+// it from the child's documentation:
+//
+// - Give each setting its variables, as in \`env: "${prefix}_HOST"\`. Until then they do not work in .env, and the child
+//   reads them by its own rules.
+// - Put \`target: true\` on each setting that says which server or tenant objects live on.
+// - Put \`sensitive: true\` on each secret that the child has not marked.
+const config = ProviderConfig.make(
+${settings.replace(/^/gm, "  ")},
+  {
+    sources: [Source.dotenv(), Source.files("${name}")]
+    // List the ways to sign in, and the child gets the settings of the chosen one alone:
+    // alternatives: { auth: { token: { needs: ["token"] }, password: { needs: ["username", "password"] } } }
+  }
+)
+
+// A gate needs a setting of your own above, which operators give in a variable or a file:
+//   use_beta: Attribute.optional(Schema.Boolean, { env: "${prefix}_USE_BETA" })
+// const beta = config.gate("beta", { enable: "use_beta", default: "closed" })
+
+export default Provider.wrap("${name}", {
+  config
+  // gated: [{ gate: beta, only: ["TYPE", "data.TYPE", "TYPE.block.attribute"] }],
+  // A resource of your own stands beside the child's, or replaces the one with its name:
+  // resources: []
+})
+`
+}
+
+const mainTf = (name: string, address: string | undefined): string => `terraform {
+  required_providers {
+    ${name} = {
+      source = "${address ?? `hashicorp/${name}`}"${address ? "" : " # a guess: write the released provider's own address"}
+    }
+  }
+}
+
+provider "${name}" {}
+`
+
+const readme = (name: string): string => `# terraform-provider-${name}
+
+A wrapper of the released provider \`${name}\`, written with plansafe. Start with the comments in \`provider.ts\`.
+
+| Command | Does |
+| --- | --- |
+| \`npm test\` | Checks the types, and checks the declaration against the released provider's schema |
+| \`npm run dev -- terraform plan\` | Runs a CLI command against these sources |
+| \`npx plansafe explain provider.ts\` | Shows each setting and where it came from |
+| \`npm run build\` | Writes \`dist/terraform-provider-${name}\`, which needs Node, and the released provider beside it |
+| \`npm run package\` | Writes a release for this machine, which needs no Node, to \`release/\` |
+
+The scripts in \`package.json\` name the released provider's executable after \`--wrapped\`. It keeps its own licence,
+which also covers the descriptions in \`provider.ts\`. Read that before you pass on a build.
+
+A tag such as \`v1.2.3\` publishes a release: see \`${Workflow.path}\`.
+
+The manual is \`node_modules/plansafe/docs/wrapping.md\`.
+`
+
+export interface Project {
+  readonly files: ReadonlyMap<string, string>
+  readonly scripts: Readonly<Record<string, string>>
+  readonly leftOut: ReadonlyArray<string>
+}
+
+/** `given` is the child's path as the author typed it. A relative one stays relative, now to `folder`. */
+export const make = (child: Inspected, given: string, folder: string, name: string, prefix: string): Project => {
+  const { code, leftOut } = DeclarationText.write(child.schema.provider().block)
+  const { address, version } = releaseOf(child.path)
+  const wrapped = `--wrapped ${Shell.quote(isAbsolute(given) ? child.path : `./${relative(folder, child.path)}`.replace(/^\.\/(?=\.\.\/)/, ""))}`
+  const release = `${address ? ` --source ${address}` : ""}${version ? ` --release ${version}` : ""}`
+  return {
+    leftOut,
+    files: new Map([
+      ["provider.ts", provider(name, prefix, code)],
+      ["main.tf", mainTf(name, address)],
+      ["README.md", readme(name)],
+      [Workflow.path, Workflow.ofWrapper(name, address, version)]
+    ]),
+    scripts: {
+      test: `tsc && plansafe build provider.ts ${wrapped} --out dist`,
+      check: "tsc",
+      dev: `plansafe dev provider.ts ${wrapped} --`,
+      build: `plansafe build provider.ts ${wrapped} --out dist`,
+      package: `plansafe package provider.ts ${wrapped}${release} --out release`
+    }
+  }
+}

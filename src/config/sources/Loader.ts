@@ -1,0 +1,44 @@
+/** What every source of settings has to provide, and what it may use while it loads. */
+import type * as Effect from "effect/Effect"
+import type { Diagnostic } from "../../model/diagnostic/Diagnostic.ts"
+import type * as Field from "../../model/schema/Field.ts"
+import type { Files, Sought } from "../Files.ts"
+import type { Outcome } from "../Resolver.ts"
+import type { Tier } from "../Tier.ts"
+import type { Vocabulary } from "./Misspellings.ts"
+
+/** @internal What a source may use while it loads. */
+export interface Loading {
+  readonly root: Field.Root
+  readonly files: Files
+  /** The `disable` settings of the gates, by name. */
+  readonly killSwitches: ReadonlyMap<string, Field.Field>
+  readonly vocabulary: Vocabulary
+  /** The name of `PREFIX_IGNORE_LOCAL_FILES`. */
+  readonly ignoreVariable: string | undefined
+  /** How many tiers there are so far. */
+  count(): number
+  /** Puts a tier at this rank, for a source whose tiers do not all go below the others. */
+  insert(tier: Tier, rank: number): void
+  /** Records what came of looking for a file. The last word on a path stands. */
+  sought(path: string, state: Sought["state"]): void
+  /** A setting that steers this source, from the tiers above it and `own`. No later tier can change it. */
+  setting(name: string, own?: Tier): Outcome
+  /** `late` marks what only Configure reports. */
+  report(diagnostic: Diagnostic, late?: boolean): void
+}
+
+/** A place where settings are looked for, after the provider block and the environment. */
+export interface Source {
+  readonly kind: "dotenv" | "file" | "custom"
+  /** @internal The files that it looks for, or the name that its author gave it. */
+  readonly names: ReadonlyArray<string>
+  /** @internal The NAME in `.NAMErc`. */
+  readonly program?: string
+  /** @internal The settings that steer it. */
+  readonly needs: ReadonlyArray<string>
+  /** @internal The setting that picks a profile. */
+  readonly profile?: string | undefined
+  /** @internal Its tiers, highest first, except those that it has inserted. */
+  load(loading: Loading): Effect.Effect<ReadonlyArray<Tier>>
+}

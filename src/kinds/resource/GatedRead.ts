@@ -1,0 +1,56 @@
+/** After the stable API, reads the gated part of an object from each gate that its routing names. */
+import * as Effect from "effect/Effect"
+import type { Purpose, Routing } from "../../gates/Routing.ts"
+import * as Diagnostic from "../../model/diagnostic/Diagnostic.ts"
+import * as Prose from "../../model/diagnostic/Prose.ts"
+import * as Field from "../../model/schema/Field.ts"
+import type * as Value from "../../model/value/Value.ts"
+import type { Call } from "../runtime/Call.ts"
+import * as HandlerInput from "../runtime/HandlerInput.ts"
+import type { Operation } from "../runtime/Operation.ts"
+import * as Refresh from "./Refresh.ts"
+
+export const read = (
+  call: Call,
+  operation: Operation,
+  routing: Routing,
+  object: Value.Value,
+  purpose: Purpose
+): Effect.Effect<Value.Value, Diagnostic.Failure> =>
+  Effect.gen(function* () {
+    const { type, definition, warn } = call
+    const { own, byGate } = definition
+    const justWritten = purpose === "written"
+    let current = object
+    for (const [gate, handlers] of byGate) {
+      const wanted = routing.read(gate, purpose, current)
+      if (wanted === undefined) continue
+      const { only, essential } = wanted
+      const unread = (why: string): void => {
+        const names = Field.descendants(own.shape).flatMap(([name, field]) => (only.has(field) ? [name] : []))
+        const summary = `The ${gate.name} attributes of ${type} were not read`
+        warn(Diagnostic.warning(summary, `${Prose.are(names)} left as before. ${why}`))
+      }
+      const attempt = yield* Effect.result(
+        operation.invoke(
+          `read ${type} from ${gate.name}`,
+          { name: "read", gate, handler: handlers.read },
+          HandlerInput.state(own, current)
+        )
+      )
+      if (attempt._tag === "Failure") {
+        if (essential) return yield* Effect.fail(attempt.failure)
+        unread(attempt.failure.diagnostics.map(({ detail }) => detail).join(" "))
+      } else if (attempt.success === null || (purpose === "lookup" && attempt.success === undefined)) {
+        // The stable API has just shown the object, and only it can say that one is gone.
+        unread(`The ${gate.name} API does not show the object.`)
+      } else {
+        const side =
+          justWritten || attempt.success === undefined
+            ? { only, filling: true }
+            : { only, discovering: purpose === "import", ...Refresh.manners(call) }
+        current = yield* operation.merge({ name: "read", gate }, current, attempt.success, side)
+      }
+    }
+    return current
+  })

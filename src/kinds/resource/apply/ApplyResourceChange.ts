@@ -1,0 +1,103 @@
+/** Creates, updates or deletes an object. Once the object exists, the reply holds its state, even after a failure. */
+
+import * as Effect from "effect/Effect"
+import * as GateRecord from "../../../gates/GateRecord.ts"
+import { checkResult } from "../../../model/contract/ResultCheck.ts"
+import * as Diagnostic from "../../../model/diagnostic/Diagnostic.ts"
+import * as Equality from "../../../model/value/Equality.ts"
+import * as Value from "../../../model/value/Value.ts"
+import * as Admission from "../../runtime/Admission.ts"
+import { Incomplete, type Work } from "../../runtime/Answer.ts"
+import type { Call } from "../../runtime/Call.ts"
+import * as Operation from "../../runtime/Operation.ts"
+import * as ProviderFault from "../../runtime/ProviderFault.ts"
+import * as TargetGuard from "../../runtime/TargetGuard.ts"
+import * as Merge from "../../state/Merge.ts"
+import * as Private from "../../state/Private.ts"
+import * as Appearance from "../Appearance.ts"
+import * as PrivateData from "../PrivateData.ts"
+import * as Adoption from "../plan/Adoption.ts"
+import * as Removal from "../Removal.ts"
+import type { ApplyRequest, Stored } from "../ResourceRequests.ts"
+import { type Progress, write } from "./CreateOrUpdate.ts"
+import { remove } from "./Delete.ts"
+
+const tainted =
+  "The object exists and is saved in state, marked as tainted, so the next apply replaces it. To keep it instead, run `terraform untaint` or `tofu untaint` with its address."
+
+const mayExist =
+  "The service may have created the object all the same. Check for it, and if it is there, import it before you apply again."
+
+const append = (
+  diagnostics: ReadonlyArray<Diagnostic.Diagnostic>,
+  text: string
+): ReadonlyArray<Diagnostic.Diagnostic> => {
+  const last = diagnostics.findLast(Diagnostic.isError)
+  return diagnostics.map((one) => (one === last ? { ...one, detail: `${one.detail}\n\n${text}` } : one))
+}
+
+export const apply = (call: Call, request: ApplyRequest): Work<Stored> =>
+  Effect.gen(function* () {
+    const { own, root } = call.definition
+    const { planned, config } = request
+    const known = yield* Private.decode(request.private)
+    const prior =
+      planned === null ? request.prior : Adoption.into(Adoption.doubts(call, known.origin), planned, request.prior)
+    // The create of a replacement gets the old object's bytes.
+    if (prior !== null) PrivateData.load(call, known)
+    if (planned === null)
+      return prior === null ? { state: null, private: request.private } : yield* remove(call, prior, known)
+
+    const routing = Removal.route(call, config, prior, known)
+    const spelling = prior === null ? TargetGuard.spelling(call) : known.spelling
+    const before: Progress = { state: prior, home: routing.home, faults: [] }
+    const stored = ({ state, home }: Progress, created = known.created): Stored => {
+      const recorded = prior === null ? TargetGuard.record(call, state) : state
+      return {
+        state: Value.isKnown(recorded) ? recorded : Merge.distinct(root.shape, Value.openAsNull(recorded)),
+        private: Private.encode({
+          home: home?.name,
+          origin: prior === null ? Adoption.created(call) : known.origin,
+          spelling,
+          created,
+          data: PrivateData.store(call),
+          ...Removal.record(call, state)
+        })
+      }
+    }
+    // A change of waivers or time-outs alone is nothing that the service hears of.
+    if (prior !== null && Equality.equals(own.shape.type, prior, planned)) return stored({ ...before, state: planned })
+
+    const action = prior === null ? "create" : "update"
+    const needs = [...routing.objectNeeds, ...routing.valueNeeds]
+    yield* call.report([
+      ...Admission.admit(call, { patience: Admission.cannotWait(action), needs }).diagnostics,
+      ...TargetGuard.unconfirmed(call, prior)
+    ])
+    const stamp = prior === null ? Appearance.stamp(call) : Effect.undefined
+
+    const failure = (diagnostics: ReadonlyArray<Diagnostic.Diagnostic>, body: Stored, abandoned: boolean) => {
+      const advice = prior !== null ? undefined : body.state !== null ? tainted : abandoned ? mayExist : undefined
+      return new Incomplete(advice ? append(diagnostics, advice) : diagnostics, body)
+    }
+    const written = yield* Operation.run<Progress, Progress>(call, action, config, (operation) =>
+      write(call, operation, { ...request, prior }, routing, known.origin !== "created")
+    ).pipe(
+      Effect.catch(({ diagnostics, progress = before, abandoned }) => {
+        // What a failed update never learnt stays as it was.
+        const learnt =
+          prior === null ? progress.state : Merge.merge(own.shape, progress.state, prior, { filling: true })
+        const state = GateRecord.update(call.definition, progress.home, Value.openAsNull(learnt))
+        return Effect.flatMap(stamp, (created) =>
+          Effect.fail(failure([...progress.faults, ...diagnostics], stored({ ...progress, state }, created), abandoned))
+        )
+      })
+    )
+    const body = stored(written, yield* stamp)
+    const broken = ProviderFault.result(call, checkResult(call.block, planned, body.state), {
+      config,
+      planned,
+      result: body.state
+    })
+    return broken.length > 0 ? yield* Effect.fail(failure(broken, body, false)) : body
+  })

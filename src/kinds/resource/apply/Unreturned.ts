@@ -1,0 +1,50 @@
+/** The values that a write needs and that the plan or a handler's result does not have. */
+import * as Field from "../../../model/schema/Field.ts"
+import * as Walk from "../../../model/schema/Walk.ts"
+import * as Value from "../../../model/value/Value.ts"
+
+/** The plan with the write-only values that the configuration alone holds. No set has one, so positions line up. */
+export const withWriteOnly = (shape: Field.Shape, planned: Value.Value, config: Value.Value): Value.Value =>
+  Walk.beside({ shape, value: planned, other: config, context: undefined }, (pair) => {
+    const { field } = pair
+    if (field?.options.writeOnly) return pair.other
+    return field && !(field.holdsSecret && Field.nested(field.shape)) ? pair.value : pair.descend()
+  })
+
+const isCollection = ({ kind }: Field.Shape): boolean => kind === "list" || kind === "set" || kind === "map"
+
+const isInElement = ({ parent }: Walk.Place): boolean =>
+  parent !== undefined && (isCollection(parent.shape) || isInElement(parent))
+
+/** Whether an element with one of these gated fields has a stable attribute, such as its id, that is still unknown. */
+export const lacksIds = ({ shape }: Field.Root, object: Value.Value, gated: ReadonlySet<Field.Field>): boolean => {
+  let found = false
+  Walk.walk(shape, object, (value, place) => {
+    const { field } = place
+    if (field === undefined) return true
+    found ||= !field.options.gate && Value.isUnknown(value) && isInElement(place)
+    return !field.options.gate && Field.holds(field, gated)
+  })
+  return found
+}
+
+/** The object with each stable `volatile` attribute unknown again. */
+export const withVolatileOpen = (shape: Field.Shape, planned: Value.Value, object: Value.Value): Value.Value =>
+  Walk.beside({ shape, value: object, other: planned, context: undefined }, (pair) => {
+    const { field, value, other } = pair
+    if (Value.isUnknown(other)) return field?.options.volatile && !field.options.gate ? other : value
+    return Field.nested(pair.shape) ? pair.descend() : value
+  })
+
+/**
+ * The prior state as a result that speaks only of what is inside elements and not volatile. An element that moved or
+ * changed was planned with unknowns. Where no handler has told them, as with a token that is shown once, it keeps its own.
+ */
+export const lastingInElements = (shape: Field.Shape, prior: Value.Value): Value.Value<Value.Missing> =>
+  Walk.transform<Value.Missing>(shape, prior, (value, place) => {
+    const { field } = place
+    if (field === undefined || field.mode === "required") return value
+    return field.options.volatile || (Field.isComputed(field) && !isInElement(place) && !Field.nested(field.shape))
+      ? Value.missing
+      : value
+  })

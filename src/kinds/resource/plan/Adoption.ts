@@ -1,0 +1,175 @@
+/**
+ * Finds the changes of a `replace` attribute that are only changes of what state knows, and so must replace nothing:
+ *
+ * - From null, where no read could have told the value (`unread`) and the object was not created here.
+ * - Between null and `false`, `0` or `""`, where those cannot be told apart (`strict`, or state from SDKv2).
+ *
+ * Such a value is adopted: it is planned and stored, and if nothing but a create can set it, no handler hears of it.
+ */
+
+import * as Compare from "../../../model/schema/Compare.ts"
+import * as Field from "../../../model/schema/Field.ts"
+import * as Walk from "../../../model/schema/Walk.ts"
+import * as Zero from "../../../model/schema/Zero.ts"
+import * as Draft from "../../../model/value/Draft.ts"
+import * as Equality from "../../../model/value/Equality.ts"
+import * as Value from "../../../model/value/Value.ts"
+import type { Call } from "../../runtime/Call.ts"
+import type { Origin } from "../../state/Private.ts"
+import * as PriorValues from "./PriorValues.ts"
+
+/** What the state of one object cannot say. */
+export interface Doubts {
+  readonly shape: Field.ObjectShape
+  /** A null may stand for a value that was never read. */
+  readonly unread: boolean
+  /** A null may stand for a zero, and a zero for a null. */
+  readonly zeros: boolean
+}
+
+/** A map that ignores all extra keys is empty after an import too, since no key is configured yet. */
+const isUnseen = ({ options }: Field.Field): boolean => options.unread === true || options.ignoreExtraKeys === true
+
+const anyField = (test: (field: Field.Field) => unknown): ((shape: Field.Shape) => boolean) => {
+  const known = new WeakMap<Field.Shape, boolean>()
+  return (shape) => {
+    const found = known.get(shape) ?? Field.descendants(shape).some(([, field]) => test(field))
+    known.set(shape, found)
+    return found
+  }
+}
+
+const hasUnseen = anyField(isUnseen)
+const hasReplace = anyField(({ options }) => options.replace)
+
+/** What to record of a new object. Only its creator knows that a null there means "not set". */
+export const created = ({ definition }: Call): Origin | undefined =>
+  hasUnseen(definition.own.shape) ? "created" : undefined
+
+export const doubts = ({ definition, strictReads }: Call, origin: Origin | undefined): Doubts => {
+  const { shape } = definition.own
+  return { shape, unread: origin !== "created" && hasUnseen(shape), zeros: strictReads || origin === "sdkv2" }
+}
+
+interface Within {
+  readonly doubts: Doubts
+  /** Whether a `replace` function counts, or only `replace: true`. */
+  readonly functionsToo: boolean
+  /** Whether this field, or one around it, has such a `replace`. */
+  readonly replacing: boolean
+  readonly text: Compare.Text
+}
+
+const enter = (field: Field.Field, outer: Within): Within => {
+  const { replace } = field.options
+  const replacing = outer.replacing || (outer.functionsToo ? Boolean(replace) : replace === true)
+  return { ...outer, replacing, text: Compare.of(field, outer.text) }
+}
+
+const isAdopted = (field: Field.Field, before: Draft.Draft, after: Draft.Draft, within: Within): boolean => {
+  const { shape } = field
+  const { doubts, replacing } = within
+  if (Value.isSlot(after) || before === after) return false
+  const unset = before === null || (Field.isBlock(field) && Value.size(before) === 0)
+  if (replacing && doubts.unread && unset && isUnseen(field)) return true
+  const object = Field.nested(shape)
+  if (object === undefined) {
+    if (!replacing || !doubts.zeros || !Value.isKnown(after)) return false
+    return Equality.equals(shape.type, Zero.asNull(shape, before), Zero.asNull(shape, after))
+  }
+  const inner = Walk.only(shape, after)
+  if (!unset || !Field.isSingle(shape) || !Value.isEntries(inner)) return false
+  // A service does not show an object in which it has nothing to show.
+  const members = Array.from(object.fields, ([name, member]) => {
+    const value = Value.get(inner, name)
+    const silent =
+      Value.isSlot(value) ||
+      member.mode === "computed" ||
+      Equality.equals(member.shape.type, value, member.fallback ?? Field.absent(member))
+    return { silent, adopted: isAdopted(member, Field.absent(member), value, enter(member, within)) }
+  })
+  return members.some(({ adopted }) => adopted) && members.every(({ adopted, silent }) => adopted || silent)
+}
+
+type Pair = Walk.Pair<Value.Slot, Value.Slot, Within>
+
+/**
+ * Rebuilds one of the two sides beside the other. `instead` gives the value for a field, or undefined to look inside.
+ * An element without a counterpart stays as it is: to add or remove one is a real change.
+ */
+const rebuild = (
+  side: "planned" | "prior",
+  { planned, prior }: { readonly planned: Draft.Draft; readonly prior: Value.Value },
+  start: Pick<Within, "doubts" | "functionsToo">,
+  instead: (pair: Pair, field: Field.Field, within: Within) => Draft.Draft | undefined
+): Draft.Draft => {
+  const { shape, unread, zeros } = start.doubts
+  const [value, other] = side === "planned" ? [planned, prior] : [prior, planned]
+  if (prior === null || !(unread || zeros) || !hasReplace(shape)) return value
+  const context = { ...start, replacing: false, text: Compare.exactly }
+  return Walk.beside({ shape, value, other, context }, (pair: Pair) => {
+    const { field, parent } = pair
+    if (field === undefined) return pair.other === null && parent?.shape.kind !== "one" ? pair.value : pair.descend()
+    const within = enter(field, pair.context)
+    const chosen = instead(pair, field, within)
+    if (chosen !== undefined) return chosen
+    const element = Field.nested(field.shape)
+    if (element === undefined || !(within.replacing || hasReplace(element))) return pair.value
+    const [after, before] = side === "planned" ? [pair.value, pair.other] : [pair.other, pair.value]
+    if (Field.isSingle(field.shape) || !Value.isArray(after) || !Value.isArray(before))
+      return pair.descend({ context: within })
+    const plain = (one: Draft.Draft) => (zeros ? Zero.asNull(element, one) : one)
+    const pairs = PriorValues.counterparts(
+      field,
+      after.map(plain),
+      before.map(plain).map(Draft.slotsAsNull),
+      within.text
+    )
+    const counterparts = new Map(Array.from(pairs, ([at, { at: was }]) => (side === "planned" ? [at, was] : [was, at])))
+    return pair.descend({ context: within, counterparts })
+  })
+}
+
+/** A default is only a guess at what an object was created with, so null stays until a value is configured. */
+export const withoutGuesses = (
+  doubts: Doubts,
+  planned: Draft.Draft,
+  prior: Value.Value,
+  config: Value.Value
+): Draft.Draft =>
+  doubts.unread
+    ? rebuild(
+        "planned",
+        { planned, prior },
+        { doubts, functionsToo: false },
+        (pair, { options, fallback }, { replacing }) => {
+          const guessed = replacing && options.unread && fallback !== null && !options.inherit && pair.other === null
+          return guessed && Walk.at(config, Walk.pathOf(pair)) === null ? null : undefined
+        }
+      )
+    : planned
+
+/**
+ * The plan as if nothing were adopted, to compare with the prior state. A value with a `replace` function can be
+ * updated, so it is left out only for the question of what is `replaced`, and counts among what is `sent`.
+ */
+export const without = (
+  doubts: Doubts,
+  planned: Draft.Draft,
+  prior: Value.Value,
+  question: "sent" | "replaced"
+): Draft.Draft =>
+  rebuild(
+    "planned",
+    { planned, prior },
+    { doubts, functionsToo: question === "replaced" },
+    ({ value, other }, field, within) => (isAdopted(field, other, value, within) ? other : undefined)
+  )
+
+/** The prior state with the adopted values, so that an apply finds no change in them. */
+export const into = (doubts: Doubts, planned: Value.Value, prior: Value.Value): Value.Value =>
+  Value.openAsNull(
+    rebuild("prior", { planned, prior }, { doubts, functionsToo: false }, ({ value, other }, field, within) =>
+      isAdopted(field, value, other, within) ? other : undefined
+    )
+  )

@@ -1,0 +1,135 @@
+/** Answers a plan. It works whatever is unknown, and sends no request but those of the author's checks. */
+
+import * as Effect from "effect/Effect"
+import * as GateRecord from "../../../gates/GateRecord.ts"
+import type { Routing } from "../../../gates/Routing.ts"
+import { checkPlan } from "../../../model/contract/PlanCheck.ts"
+import { couldBecome } from "../../../model/contract/ResultCheck.ts"
+import * as Diagnostic from "../../../model/diagnostic/Diagnostic.ts"
+import * as Prose from "../../../model/diagnostic/Prose.ts"
+import * as Findings from "../../../model/rules/Findings.ts"
+import * as Walk from "../../../model/schema/Walk.ts"
+import * as Value from "../../../model/value/Value.ts"
+import * as Admission from "../../runtime/Admission.ts"
+import type { Work } from "../../runtime/Answer.ts"
+import * as Inherited from "../../runtime/Inherited.ts"
+import * as ProviderFault from "../../runtime/ProviderFault.ts"
+import * as TargetGuard from "../../runtime/TargetGuard.ts"
+import * as Validate from "../../runtime/Validate.ts"
+import * as Private from "../../state/Private.ts"
+import * as Removal from "../Removal.ts"
+import type { ResourceCall } from "../ResourceDefinition.ts"
+import type { Planned, PlanRequest } from "../ResourceRequests.ts"
+import * as Successor from "../Successor.ts"
+import * as Adoption from "./Adoption.ts"
+import { type Proposal, propose } from "./ProposedNew.ts"
+import * as ServiceChecks from "./ServiceChecks.ts"
+import * as UnknownInherited from "./UnknownInherited.ts"
+
+type Diagnostics = ReadonlyArray<Diagnostic.Diagnostic>
+
+const deletesFirst =
+  "This object is replaced, and the old one is deleted before that is known. Set create_before_destroy in its lifecycle block, or apply what it depends on first."
+
+/** The CLI does not tell a provider that an object is tainted, or named by `-replace`. */
+const mayDeleteFirst =
+  "If it is needed, the apply fails before it creates or updates this object. If the plan replaces the object, the old one is deleted first, unless it has create_before_destroy."
+
+const patience = (replacing: boolean): Admission.Patience =>
+  Admission.untilApply(({ state }) => {
+    if (state === "closed") return replacing ? deletesFirst : mayDeleteFirst
+    return "If it is needed and they are off, the apply fails before it writes anything for this object."
+  })
+
+const undecidedRules = (findings: ReadonlyArray<Findings.Finding>): Diagnostics => {
+  if (findings.length === 0) return []
+  const [ids, subjects] = [findings.map(({ id }) => id), findings.map(Findings.subjectOf)].map((all) =>
+    Prose.list([...new Set(all)].slice(0, 10))
+  )
+  const detail = `Whether ${subjects || "the object"} passes ${ids} is not known until apply. ${deletesFirst}`
+  return [Diagnostic.warning("A rule cannot be checked before this replacement", detail)]
+}
+
+/** `provider_gates` never makes a change of its own, so that state from before it existed plans empty. */
+const gateRecord = (
+  call: ResourceCall,
+  routing: Routing,
+  { planned, changing }: Proposal,
+  prior: Value.Value
+): Value.Value => {
+  const { own, root } = call.definition
+  const before = Value.get(prior, GateRecord.attribute)
+  if (!changing) return before
+  const record = routing.record()
+  // Unknowns may turn out to change nothing, and the final plan then keeps the prior record.
+  const mayStay = prior !== null && couldBecome(own.shape.type, planned, prior)
+  return mayStay && !couldBecome(Walk.member(root.shape, GateRecord.attribute).type, record, before)
+    ? Value.unknown
+    : record
+}
+
+export const plan = (given: ResourceCall, request: PlanRequest): Work<Planned> =>
+  Effect.gen(function* () {
+    const [call, settingsRead] = Successor.watch(given)
+    const { definition } = call
+    const { prior, config, deferralAllowed } = request
+    const stored = yield* Private.decode(request.private)
+    const known = Private.ofObject(stored)
+    const routing = Removal.route(call, config, prior, known)
+    const { origin } = known
+    if (config === null) {
+      const verdict = Admission.admit(call, { patience: patience(false), needs: routing.objectNeeds, deferralAllowed })
+      yield* call.report([...verdict.diagnostics, ...TargetGuard.unconfirmed(call, prior)])
+      return {
+        planned: null,
+        replace: [],
+        private: Private.revise(request.private, stored, known),
+        deferred: verdict.outcome === "defer"
+      }
+    }
+
+    const { filled, inherited } = Inherited.fill(call, config)
+    const doubts = Adoption.doubts(call, origin)
+    const wanted = Adoption.withoutGuesses(doubts, filled, prior, config)
+    const proposal = yield* propose(call, wanted, prior, doubts)
+    const { replace, changing, hooked } = proposal
+    const planned = GateRecord.set(definition, proposal.planned, () => gateRecord(call, routing, proposal, prior))
+    const replacing = replace.length > 0
+    // An object that has moved needs its gate only to be changed, and a value that needs it has already said so.
+    const touched = definition.gate || (changing && !routing.valueNeeds.some(({ certain }) => certain))
+    const needs = [...(touched ? routing.objectNeeds : []), ...routing.valueNeeds]
+    const verdict = Admission.admit(call, {
+      patience: patience(replacing),
+      needs,
+      settings: inherited,
+      deferralAllowed
+    })
+    const rules = Validate.rules(call, config, filled, prior, replacing)
+    yield* call.report([
+      ...verdict.diagnostics,
+      ...(changing ? TargetGuard.unconfirmed(call, prior) : []),
+      ...(replacing ? [] : Removal.review(call, routing, filled, known)),
+      ...(changing && !replacing && verdict.outcome !== "refuse" ? routing.moving() : []),
+      ...UnknownInherited.warnings(call, config, filled, replace),
+      ...rules.diagnostics,
+      ...(replacing ? undecidedRules(rules.undecided) : []),
+      ...ProviderFault.plan(call, checkPlan(call.block, prior, config, planned))
+    ])
+    const found = changing ? yield* ServiceChecks.run(call, routing, { config, prior, planned }, replacing) : []
+    const checks = Validate.waive(call, config, found)
+    if (found.length > 0)
+      yield* call.report([...checks.diagnostics, ...(replacing ? undecidedRules(checks.undecided) : [])])
+
+    // The delete of a replacement gets the bytes of the create's first plan, so they carry both what that relies on
+    // and what is known of the old object. A tainted object's own bytes do not get this far.
+    const successor = prior === null && {
+      ...(request.private.length === 0 && { spelling: TargetGuard.spelling(call) }),
+      ...Successor.record(given, needs, [...rules.reliedOn, ...checks.reliedOn], settingsRead)
+    }
+    return {
+      planned,
+      replace,
+      private: Private.encode({ ...known, imported: undefined, hooked: replacing ? undefined : hooked, ...successor }),
+      deferred: verdict.outcome === "defer"
+    }
+  })

@@ -1,0 +1,138 @@
+/**
+ * Private state: the bytes that the CLI keeps beside an object's state. Every reply replaces them. All keys are
+ * optional, so that one can be added without a new format.
+ */
+import * as Effect from "effect/Effect"
+import * as Diagnostic from "../../model/diagnostic/Diagnostic.ts"
+
+type Names = ReadonlyArray<string>
+
+/** Who first stored the object, where that says what its nulls mean. `kinds/resource/plan/Adoption.ts` has the reasons. */
+export type Origin = "created" | "sdkv2"
+
+/** What is known of the object itself. */
+export interface OfObject {
+  /** The gate whose API the object has moved to. */
+  readonly home?: string | undefined
+  /** Set from an import until the read that follows it. */
+  readonly imported?: boolean | undefined
+  readonly origin?: Origin | undefined
+  /** The gates that its values use, and that were closed at its last refresh or write. */
+  readonly closed?: Names | undefined
+  /** Those that were undecided then. */
+  readonly undecided?: Names | undefined
+  /** A digest of how its target was spelt when it was last found, unless that was the normal form. */
+  readonly spelling?: string | undefined
+  /** When it was created, in milliseconds since 1970, until a refresh has found it. Only with `appearsWithin`. */
+  readonly created?: number | undefined
+  /** The author's `privateData`, as pairs of a key and a text. */
+  readonly data?: ReadonlyArray<Names> | undefined
+}
+
+/** In the plan of a replacement: what must still hold before the old object is deleted. */
+export interface OfSuccessor {
+  /** The gates that must be open. */
+  readonly pending?: Names | undefined
+  /** For each rule that the provider must waive, its id and then the other waivers that would do. */
+  readonly waivers?: ReadonlyArray<Names> | undefined
+  /** The name and a digest of each setting that the plan read. */
+  readonly settings?: ReadonlyArray<Names> | undefined
+}
+
+export interface Private extends OfObject, OfSuccessor {
+  /** In the plan of an update: the attributes that change because the plan hook says so. */
+  readonly hooked?: Names | undefined
+}
+
+const format = 1
+
+const utf8 = new TextDecoder()
+
+const isText = (value: unknown): boolean => typeof value === "string"
+const listOf =
+  (isMember: (member: unknown) => boolean) =>
+  (value: unknown): boolean =>
+    Array.isArray(value) && value.every(isMember)
+
+const keys: { readonly [Key in keyof Private]-?: (value: unknown) => boolean } = {
+  home: isText,
+  imported: (value) => typeof value === "boolean",
+  origin: (value) => value === "created" || value === "sdkv2",
+  pending: listOf(isText),
+  hooked: listOf(isText),
+  closed: listOf(isText),
+  undecided: listOf(isText),
+  spelling: isText,
+  created: Number.isFinite,
+  data: listOf(listOf(isText)),
+  waivers: listOf(listOf(isText)),
+  settings: listOf(listOf(isText))
+}
+
+/** An empty list and `false` say nothing, and are left out. */
+const telling = (known: object): Private =>
+  Object.fromEntries(
+    Object.entries(known).filter(([, value]) => (Array.isArray(value) ? value.length > 0 : (value ?? false) !== false))
+  )
+
+export const encode = (known: Private): Uint8Array =>
+  Buffer.from(JSON.stringify({ plansafe: format, ...telling(known) }))
+
+/** Without what only one plan relied on. A refused delete can leave that in state, where it must not bind a later plan. */
+export const ofObject = ({
+  home,
+  imported,
+  origin,
+  closed,
+  undecided,
+  spelling,
+  created,
+  data
+}: Private): OfObject => ({
+  home,
+  imported,
+  origin,
+  closed,
+  undecided,
+  spelling,
+  created,
+  data
+})
+
+/** The bytes for `next`. If that says nothing new they stay as they came, even those of a provider on another SDK. */
+export const revise = (bytes: Uint8Array, known: Private, next: Private): Uint8Array => {
+  const text = (one: Private) => JSON.stringify(telling(one), Object.keys(keys))
+  return text(known) === text(next) ? bytes : encode(next)
+}
+
+/** SDKv2 always stores one of these: nothing, its schema version, or its time-outs under a fixed key. */
+export const isFromSdkV2 = (bytes: Uint8Array): boolean =>
+  /^null$|^\{\s*"(schema_version|e2bfb730-ecaa-11e6-8f88-34363bc7c4c0)"/.test(utf8.decode(bytes))
+
+const damaged = (): Diagnostic.Failure =>
+  Diagnostic.failure(
+    "Cannot read this object's private state",
+    "The bytes that are stored beside it are damaged, so it was left untouched. Restore the state from a backup, or remove the object from state and import it."
+  )
+
+/** What a provider on another SDK stored only says which SDK that was. Fails for a newer format. */
+export const decode = (bytes: Uint8Array): Effect.Effect<Private, Diagnostic.Failure> =>
+  bytes.length === 0
+    ? Effect.succeed({})
+    : Effect.flatMap(Effect.try({ try: () => JSON.parse(utf8.decode(bytes)), catch: damaged }), (parsed) => {
+        const stored: Readonly<Record<string, unknown>> = parsed ?? {}
+        const { plansafe } = stored
+        if (plansafe === undefined) return Effect.succeed<Private>(isFromSdkV2(bytes) ? { origin: "sdkv2" } : {})
+        if (typeof plansafe === "number" && plansafe > format) {
+          const detail = `Its private state has format ${plansafe}, and this provider reads up to ${format}, so it was left untouched. Upgrade the provider.`
+          return Effect.fail(Diagnostic.failure("This object was written by a newer provider", detail))
+        }
+        const present = Object.entries(keys).filter(([key]) => stored[key] !== undefined)
+        if (plansafe !== format || present.some(([key, isValid]) => !isValid(stored[key])))
+          return Effect.fail(damaged())
+        return Effect.succeed(telling(Object.fromEntries(present.map(([key]) => [key, stored[key]]))))
+      })
+
+/** A plan's bytes as they may go into state if its apply is refused. Those that cannot be read stay as they came. */
+export const forState = (bytes: Uint8Array): Effect.Effect<Uint8Array> =>
+  Effect.match(decode(bytes), { onSuccess: (known) => revise(bytes, known, ofObject(known)), onFailure: () => bytes })

@@ -1,0 +1,96 @@
+/**
+ * What a service's reply says about one attribute or block, before `Merge.ts` lays it over the value so far. A reply is
+ * not always to be taken at its word: it masks a password (`unread`), has keys of its own in a map (`ignoreExtraKeys`),
+ * and under `strict` says by silence that something is empty.
+ */
+import * as Field from "../../model/schema/Field.ts"
+import * as Walk from "../../model/schema/Walk.ts"
+import * as Zero from "../../model/schema/Zero.ts"
+import * as Value from "../../model/value/Value.ts"
+
+type Result = Value.Value<Value.Missing>
+
+/** How a result is to be understood. With no option, it is the library's own value and means what it says. */
+export interface Manners {
+  /** The kind of handler that returned it. */
+  readonly from?: "read" | "write" | "import" | undefined
+  /** No plan binds the result, so a computed attribute may go from null to empty. */
+  readonly reading?: boolean
+  /** If given, a key that is left out is empty, except for these attributes, which identify the object. */
+  readonly emptyExcept?: ReadonlySet<Field.Field> | undefined
+  /** Whether a null in the result equals a `false` or `0` so far, and with `both ways`, the reverse too. */
+  readonly zeroIsNull?: "in the result" | "both ways" | undefined
+  /** Inside a field that has `replace`. */
+  readonly replacing?: boolean
+  /** Inside an object that was left out, whose members the merge hands down as nulls. */
+  readonly leftOut?: boolean
+}
+
+export interface Heard extends Manners {
+  /** `missing` where the value so far is to stay. */
+  readonly result: Result
+}
+
+/** Only the write that leaves an unread attribute unknown shows it. An update's checkpoint is laid over prior values. */
+const unread = ({ options }: Field.Field, base: Value.Value, result: Result, { from, reading }: Manners): Result =>
+  from === "write" && (Value.isUnknown(base) || (reading && options.volatile)) ? result : Value.missing
+
+/** What stands for a key that a strict read left out. */
+const emptied = (field: Field.Field, base: Value.Value, replacing: boolean): Result => {
+  const nested = Field.nested(field.shape) !== undefined
+  if (!nested && base !== null && Zero.is(base)) return Value.missing
+  // Null means the default. An object from before the attribute existed has that, and must not be replaced for it.
+  if (field.fallback !== null && replacing) return null
+  return field.mode === "required" || field.fallback !== null ? Zero.of(field.shape) : Field.absent(field)
+}
+
+/** Whether the service chooses the whole value, so that there are no keys of the operator's to go by. */
+const isOpen = (field: Field.Field, base: Value.Value): boolean =>
+  Value.isUnknown(base) || (base === null && Field.isComputed(field) && !field.options.inherit)
+
+const withoutExtraKeys = (field: Field.Field, result: Result, isOurs: (key: string) => boolean): Result => {
+  const { ignoreExtraKeys: ignores } = field.options
+  if (!ignores || !Value.isEntries(result)) return result
+  return new Map([...result].filter(([key]) => isOurs(key) || (ignores !== true && !ignores(key))))
+}
+
+/** The result for `field`, and the manners that hold inside it. */
+export const hear = (field: Field.Field, base: Value.Value, given: Result, manners: Manners): Heard => {
+  const { options } = field
+  if (manners.from === undefined) return { result: given }
+  // What is shown once is taken whole, whatever the attributes inside it say.
+  if (options.unread) return { result: unread(field, base, given, manners), from: undefined }
+  const replacing = Boolean(manners.replacing || options.replace)
+  const { emptyExcept } = manners
+  if (emptyExcept && (Value.isMissing(given) || manners.leftOut)) {
+    if (Field.isComputed(field) || emptyExcept.has(field)) return { result: Value.missing }
+    return { result: emptied(field, base, replacing), replacing, leftOut: true }
+  }
+  if (!options.ignoreExtraKeys) return { result: given, replacing }
+  const all = options.ignoreExtraKeys === true && isOpen(field, base)
+  const isOurs = (key: string): boolean => all || (Value.isEntries(base) && base.has(key))
+  return { result: withoutExtraKeys(field, given, isOurs), replacing }
+}
+
+const ignoring = new WeakMap<Field.Shape, boolean>()
+
+/**
+ * The result without the extra keys that no element has in `base`. `hear` would drop them too, but only after elements
+ * are paired, and with them an element would not be recognised.
+ */
+export const withKnownKeys = (shape: Field.Shape, base: Value.Value, result: Result): Result => {
+  const any = ignoring.get(shape) ?? Field.descendants(shape).some(([, { options }]) => options.ignoreExtraKeys)
+  ignoring.set(shape, any)
+  if (!any) return result
+  const keys = new Map<Field.Field, Set<string | number>>()
+  Walk.walk(shape, base, (value, { field }) => {
+    if (!field?.options.ignoreExtraKeys || isOpen(field, value)) return
+    const known = keys.get(field) ?? new Set()
+    for (const [key] of Value.members(value)) known.add(key)
+    keys.set(field, known)
+  })
+  return Walk.mapFields<Value.Missing>(shape, result, (field, value) => {
+    const known = Field.isComputed(field) && !field.options.inherit ? undefined : keys.get(field)
+    return known ? withoutExtraKeys(field, value, (key) => known.has(key)) : value
+  })
+}

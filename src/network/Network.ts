@@ -1,0 +1,67 @@
+/** What authors get as `Network`: a `fetch` for a provider's client, and a schema for its base URL. */
+
+import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
+import type * as Scope from "effect/Scope"
+import { Environment } from "../config/Host.ts"
+import * as Release from "../config/Release.ts"
+import * as Placeholder from "../model/diagnostic/Placeholder.ts"
+import { NetworkError } from "./NetworkError.ts"
+import { logged } from "./RequestLog.ts"
+import { isLoopback } from "./Route.ts"
+import { screened } from "./Screen.ts"
+import type { Authority } from "./Transport.ts"
+import type { Identity } from "./Trust.ts"
+import * as UserAgent from "./UserAgent.ts"
+
+export { NetworkError }
+
+type Fetch = Effect.Effect<typeof globalThis.fetch, Error, Scope.Scope>
+
+const open = (authority?: Authority): Fetch =>
+  Effect.gen(function* () {
+    const environment = yield* Environment
+    // TLS and the HTTP client load only when a client is built, which most launches never do.
+    const Transport = yield* Effect.promise(() => import("./Transport.ts"))
+    const userAgent = UserAgent.of(yield* Release.Current, environment.TF_APPEND_USER_AGENT)
+    const made = Transport.make(environment, userAgent, authority)
+    const transport = yield* Effect.acquireRelease(made, ({ close }) => Effect.sync(close))
+    const opener = Placeholder.current()
+    return logged(screened(transport.fetch, opener), opener)
+  })
+
+/**
+ * A `fetch` for a provider's client, whose connections are reused until the scope closes. To use it with Effect's
+ * HTTP client, provide it as `FetchHttpClient.Fetch`.
+ *
+ * - It goes through `HTTPS_PROXY` or `HTTP_PROXY`, except to loopback and to what `NO_PROXY` lists, as Go does.
+ * - It trusts the system's CAs, `SSL_CERT_FILE`, `SSL_CERT_DIR` and `NODE_EXTRA_CA_CERTS`, as well as Node's own.
+ * - Unless you set one, `User-Agent` gives the versions of the CLI, plansafe and the provider.
+ * - A redirect is returned and never followed, so a credential goes only where it was addressed.
+ * - A request that has `<redacted>` in place of a secret is not sent.
+ * - Each request gets a line in the debug log, with no secret.
+ * - It resolves once the whole reply is in memory and decoded, and rejects with a `NetworkError`, past 256 MiB too.
+ */
+export const fetch: Fetch = open()
+
+/**
+ * `fetch` for a service with a CA of its own. It trusts the PEM `certificates` and nothing else, or what `fetch` does
+ * if they are null. `setting` is where the operator gives them, and is named when a server's certificate is refused.
+ * `identity` is a client certificate, for a server that asks for one.
+ */
+export const fetchTrusting = (certificates: string | null, setting: string, identity?: Identity): Fetch =>
+  open({ certificates, setting, identity })
+
+const endpointProblem = (text: string): string | undefined => {
+  if (!/^https?:\/\/[^\s\\/][^\s\\]*$/i.test(text) || !URL.canParse(text)) {
+    return "Expected a URL that starts with https:// and has no spaces"
+  }
+  const url = new URL(text)
+  if (url.username !== "" || url.password !== "") return "Expected a URL without a user name or password"
+  if (/[?#]/.test(text)) return "Expected a URL without a query (?) or a fragment (#)"
+  if (url.protocol === "https:" || isLoopback(url)) return undefined
+  return "Expected an https:// URL: http:// is accepted only for localhost, 127.0.0.0/8 and [::1]"
+}
+
+/** A base URL that is fit to be sent credentials: https, or http on loopback. Its messages never quote the value. */
+export const endpoint: Schema.String = Schema.String.check(Schema.makeFilter(endpointProblem, { endpoint: true }))

@@ -1,4 +1,0 @@
-/**
- * The entry point `plansafe/server`. It is apart from `plansafe`, so that declaring a provider loads no gRPC.
- */
-export { serve } from "./Serve.ts"

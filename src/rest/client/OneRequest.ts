@@ -1,0 +1,60 @@
+/** One attempt at one request, under a time limit, and the secrets that must stay out of whatever is said about it. */
+import * as Duration from "effect/Duration"
+import * as Effect from "effect/Effect"
+import * as Redacted from "effect/Redacted"
+import * as Placeholder from "../../model/diagnostic/Placeholder.ts"
+import * as Scrubber from "../../model/diagnostic/Scrubber.ts"
+import { NetworkError } from "../../network/NetworkError.ts"
+import type { Reply } from "../Api.ts"
+import * as Json from "../Json.ts"
+import type { Fault } from "./Fault.ts"
+
+export interface Request {
+  readonly method: string
+  readonly url: string
+  readonly headers: Readonly<Record<string, string>>
+  readonly body?: string | undefined
+}
+
+export interface Wire {
+  /** A reply with any status is a success. */
+  send(request: Request): Effect.Effect<Reply, Fault>
+  /** The text of a secret, which from now on is kept out of this client's errors and the provider's messages and log. */
+  conceal(secret: string | Redacted.Redacted<string>): string
+  scrub(text: string): string
+}
+
+const read = async (response: Response): Promise<Reply> => {
+  const text = await response.text()
+  const json = Json.parse(text)
+  const { status, headers } = response
+  return { status, headers: Object.fromEntries(headers), json, text: json === undefined ? text.trim() : "" }
+}
+
+/** Another `fetch` may put the request in its error, token included, so only our own message is passed on. */
+const unanswered = (cause: unknown): Fault =>
+  cause instanceof NetworkError
+    ? { detail: cause.message, mayHaveActed: cause.sent, kind: cause.transient ? "transient" : "final" }
+    : { detail: "No reply could be read.", mayHaveActed: true, kind: "transient" }
+
+/** Call it while the client is being built, so that it knows the launch. */
+export const make = (fetch: typeof globalThis.fetch, timeout: Duration.Input): Wire => {
+  const own = Scrubber.store()
+  const shared = Placeholder.current()?.launch.fetched
+  const scrub = Scrubber.scrubber([])
+  const detail = `No reply came within ${Duration.toSeconds(timeout)} s.`
+  const late = Effect.fail<Fault>({ detail, mayHaveActed: true, kind: "transient" })
+  return {
+    send: ({ url, body = null, ...rest }) =>
+      Effect.tryPromise({
+        try: (signal) => fetch(url, { ...rest, body, signal, redirect: "manual" }).then(read),
+        catch: unanswered
+      }).pipe(Effect.timeoutOrElse({ duration: timeout, orElse: () => late })),
+    conceal: (secret) => {
+      const text = typeof secret === "string" ? secret : Redacted.value(secret)
+      for (const store of [own, shared]) store?.add([text])
+      return text
+    },
+    scrub: (text) => scrub(text, own)
+  }
+}

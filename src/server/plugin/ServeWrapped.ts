@@ -1,0 +1,39 @@
+/** What the executable of a wrapper calls in place of `serve`. Apart from it, so that other providers carry none of this. */
+import type { Provider } from "../../provider/Provider.ts"
+import * as Loading from "./Loading.ts"
+import * as Plugin from "./Plugin.ts"
+
+/** What `plansafe build` learnt of the child. The CLI waits for our handshake, so it is not asked again first. */
+export interface Carried {
+  readonly executable: string
+  readonly protocol: number
+  readonly sha256: string
+}
+
+export interface Options {
+  readonly version?: string | undefined
+  readonly carried: Carried
+  /** Where `plansafe dev` waits for a debugger. */
+  readonly beforeConfigure?: () => void
+}
+
+export const serve = (provider: Loading.Given, { version, carried, beforeConfigure }: Options): void => {
+  const load = (): Promise<Provider> => Loading.load(provider)
+  const wraps = `wraps ${carried.executable}, sha256 ${carried.sha256}`
+  if (Loading.answersByHand(load, version, wraps)) return
+  Plugin.runWith(async ({ protocol, output, tls, control }) => {
+    // The CLI leaves it out of its log below the level that the operator asked for.
+    output.log("info", `This provider ${wraps}`)
+    const [{ make }, { open }] = await Promise.all([import("./Grpc.ts"), import("./Wrapper.ts")])
+    const wrapper = open(load, { executable: carried.executable, version, beforeConfigure }, protocol, output)
+    const server = make(control, tls, wrapper)
+    return {
+      take: server.take,
+      drain: async () => {
+        const { stop, close } = await wrapper
+        await Promise.all([stop(), server.drain()])
+        await close()
+      }
+    }
+  }, carried.protocol)
+}

@@ -1,0 +1,114 @@
+import * as Definition from "../../kinds/runtime/Definition.ts"
+import { launch } from "../../provider/Launch.ts"
+import type { Provider } from "../../provider/Provider.ts"
+import * as Calls from "../protocol/Calls.ts"
+import * as Method from "../protocol/Method.ts"
+import type { Protocol } from "../protocol/Protocol.ts"
+import { codes, Status } from "../protocol/Status.ts"
+import * as ChildSettings from "../wrap/ChildSettings.ts"
+import * as Configuration from "../wrap/Configuration.ts"
+import * as Link from "../wrap/Link.ts"
+import * as Router from "../wrap/Router.ts"
+import * as ChildProcess from "./ChildProcess.ts"
+import type * as Grpc from "./Grpc.ts"
+import * as GrpcService from "./GrpcService.ts"
+import type { Output } from "./Output.ts"
+
+export interface Wrapped {
+  /** The child's path. */
+  readonly executable: string
+  /** Ours. */
+  readonly version: string | undefined
+  readonly beforeConfigure: (() => void) | undefined
+}
+
+export interface Wrapper extends Grpc.Behind {
+  /** Tells the running calls to wind up, the child's too. */
+  stop(): Promise<void>
+  close(): Promise<void>
+}
+
+const routeIn = ({ methods }: GrpcService.Service, path: string): Router.Route => {
+  const method = methods.get(path) as Grpc.Method
+  return async (request, signal, send) =>
+    method.kind === "unary" ? send(await method.answer(request, { signal })) : method.answer(request, { signal }, send)
+}
+
+/** Our own types, of which a resource that replaces one of the child's keeps to the child's attributes. */
+const own = async (provider: Provider, link: Link.Link): Promise<Provider> => {
+  if (provider.types.resources.size === 0) return provider
+  const schema = await link.schema()
+  const resources = new Map(
+    Array.from(provider.types.resources, ([type, one]) => [
+      type,
+      schema.has("resources", type) ? Definition.bare(one) : one
+    ])
+  )
+  return { ...provider, types: { ...provider.types, resources } }
+}
+
+const around = (
+  provider: Provider,
+  { executable, version, beforeConfigure }: Wrapped,
+  protocol: Protocol,
+  output: Output
+): Wrapper => {
+  // Windows does not tell the cases of a variable's name apart.
+  const fold = (name: string): string => (process.platform === "win32" ? name.toUpperCase() : name)
+  const hidden = new Set(ChildSettings.variables(provider.declaration).map(fold))
+  const logging = Object.entries(process.env).some(
+    ([name, level]) => name.startsWith("TF_LOG") && level && !/^off$/i.test(level)
+  )
+  const env = {
+    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !hidden.has(fold(name)))),
+    // Go's SDKs trace every call unless told not to, and leave it to the CLI to throw the records away.
+    ...(!logging && { TF_LOG_SDK: "off" })
+  }
+  const start = (quiet: boolean) =>
+    ChildProcess.launch({
+      executable,
+      protocols: [protocol],
+      env,
+      log: quiet ? () => {} : (line) => void process.stderr.write(`${line}\n`)
+    })
+  const child = start(false)
+  const link = Link.make(protocol, child, () => start(true))
+
+  const declared = own(provider, link).catch(() => provider)
+  const service = GrpcService.open(protocol, async () => launch(await declared, version), output)
+  const parts = { provider, protocol, link, session: service.session }
+  const router = Router.make(
+    { ...parts, logging, configuration: Configuration.make(parts) },
+    (path) => routeIn(service, path),
+    (text) => output.scrub(text)
+  )
+  return {
+    method: (path) => {
+      if (beforeConfigure && path === Method.named(Calls.ConfigureProvider, protocol).path) beforeConfigure()
+      const route = router.route(path)
+      return route && { kind: "stream", answer: (request, { signal }, send) => route(request, signal, send) }
+    },
+    pass: (headers) => router.beforeUnknownCall().then(() => child.request(headers)),
+    stop: async () =>
+      void (await Promise.all([
+        service.stop(),
+        child.call(Method.method(Calls.StopProvider, protocol).path, new Uint8Array()).catch(() => {})
+      ])),
+    close: async () => void (await Promise.all([service.close(), link.close()]))
+  }
+}
+
+/** If the provider cannot be loaded, each call says why, as it would for any provider. */
+export const open = (
+  load: () => Promise<Provider>,
+  wrapped: Wrapped,
+  protocol: Protocol,
+  output: Output
+): Promise<Wrapper> =>
+  load()
+    .then((provider) => around(provider, wrapped, protocol, output))
+    .catch((error) => {
+      const service = GrpcService.open(protocol, () => Promise.reject(error), output)
+      const pass = () => Promise.reject(new Status(codes.unimplemented, "The provider failed to load."))
+      return { ...service, method: (path) => service.methods.get(path), pass }
+    })

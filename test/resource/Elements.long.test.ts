@@ -1,4 +1,0 @@
-import { oneCli } from "../support/Programs.ts"
-import { cases } from "./ElementCases.ts"
-
-oneCli("elements", cases)
