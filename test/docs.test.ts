@@ -16,6 +16,7 @@ const pages = [
   "CONTRIBUTING.md",
   "SECURITY.md",
   ...inside("docs"),
+  ...inside("docs/contributing"),
   ...inside("examples").map((folder) => `${folder}/README.md`)
 ].filter((page) => page.endsWith(".md") && existsSync(join(root, page)))
 

@@ -8,7 +8,9 @@ import * as Emulator from "../support/graph/Emulator.ts"
 import { needs, oneCli } from "../support/Programs.ts"
 import { blocksOf, read } from "./Blocks.ts"
 
-const steps = ["docs/beta.md", "docs/gates.md"].flatMap((page) => blocksOf(read(page), ["sh"]).map(({ code }) => code))
+const steps = ["docs/operating.md", "docs/gates.md"].flatMap((page) =>
+  blocksOf(read(page), ["sh"]).map(({ code }) => code)
+)
 
 const main = (beta: boolean, url = "null") => `
 provider "azuread" { use_beta_features = ${beta} }

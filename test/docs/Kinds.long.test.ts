@@ -7,7 +7,15 @@ import { built } from "../support/Build.ts"
 import { needs } from "../support/Programs.ts"
 import { blockOf, blocksOf, projectOf, read } from "./Blocks.ts"
 
-const applied = ["ephemeral", "functions", "identity", "actions", "context"]
+/** Each example's name, and its page. */
+const pages = {
+  ephemeral: "docs/other-kinds.md",
+  functions: "docs/other-kinds.md",
+  identity: "docs/identity.md",
+  actions: "docs/other-kinds.md",
+  context: "docs/handlers.md",
+  lists: "docs/other-kinds.md"
+}
 
 /** One provider for all the pages, because a build takes seconds. */
 const provider = `import { Provider } from "plansafe"
@@ -28,11 +36,14 @@ export default Provider.make("acme", {
 
 const project = projectOf([
   { file: "provider.ts", code: provider },
-  ...[...applied, "lists"].map((page) => ({ file: `${page}.ts`, code: blockOf(`docs/${page}.md`, `${page}.ts`) }))
+  ...Object.entries(pages).map(([name, page]) => ({ file: `${name}.ts`, code: blockOf(page, `${name}.ts`) }))
 ])
 
-const hclOf = (page: string) =>
-  blocksOf(read(`docs/${page}.md`), ["hcl"])
+const blocks = [...new Set(Object.values(pages))].flatMap((page) => blocksOf(read(page), ["hcl"]))
+
+const hclOf = (kind: "query" | "module") =>
+  blocks
+    .filter(({ code }) => code.startsWith("list ") === (kind === "query"))
     .map(({ code }) => code)
     .join("\n")
 
@@ -46,7 +57,7 @@ needs(["terraform-1.15"], "the pages for each kind", (cli) => {
 
   test("one apply opens, calls, imports, moves, triggers and warns", async () => {
     await using workspace = await open()
-    workspace.write(applied.map(hclOf).join("\n"))
+    workspace.write(hclOf("module"))
     const host = {
       mode: "managed",
       type: "acme_host",
@@ -67,7 +78,7 @@ needs(["terraform-1.15"], "the pages for each kind", (cli) => {
 
   test("a query finds the zones with the suffix", async () => {
     await using workspace = await open()
-    workspace.write(hclOf("lists"), "main.tfquery.hcl")
+    workspace.write(hclOf("query"), "main.tfquery.hcl")
     const { code, output } = await workspace.run(["query", "-generate-config-out=found.tf"])
     expect(code, output).toBe(0)
     const found = readFileSync(join(workspace.directory, "found.tf"), "utf8").match(/(?<=name += ")[^"]+/g)

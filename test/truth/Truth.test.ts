@@ -7,7 +7,7 @@
  * - No element ever holds another's value.
  * - Nothing is deleted by an apply that a gate, waiver or target then refuses.
  * - A plan made under a closed gate sends nothing to beta. The others cannot see this: such a write only clears values.
- *   A gated computed value may be read if the gate has opened, as docs/saved-plans.md says.
+ *   A gated computed value may be read if the gate has opened, as docs/operating.md says.
  *
  * TRUTH_SEED reruns one case. TRUTH_FROM and TRUTH_CASES choose a range.
  *
