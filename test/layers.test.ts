@@ -4,16 +4,20 @@ import { describe, expect, test } from "vitest"
 import { parseAst } from "vitest/node"
 import { root } from "./support/Build.ts"
 
-/** Each folder of src may import those before it. */
-const layers =
-  "value diagnostic task schema contract rules config gates http state runtime resource datasource ephemeral function list action rest provider protocol wrap command plugin testing cli".split(
-    " "
-  )
+/** Each folder of src, and each of these folders inside one, may import those before it. */
+const layers = [
+  ..."value diagnostic task schema contract rules".split(" ").map((name) => `model/${name}`),
+  ..."config gates guard network".split(" "),
+  ..."state runtime resource datasource ephemeral function list action".split(" ").map((name) => `kinds/${name}`),
+  ..."provider rest".split(" "),
+  ..."protocol wrap command plugin".split(" ").map((name) => `server/${name}`),
+  ..."stages testing cli".split(" ")
+]
 const main = "src/index.ts"
 const entries: Readonly<Record<string, string>> = {
   plansafe: main,
   "plansafe/http": "src/rest/index.ts",
-  "plansafe/server": "src/plugin/index.ts",
+  "plansafe/server": "src/server/index.ts",
   "plansafe/testing": "src/testing/index.ts"
 }
 
@@ -46,7 +50,8 @@ const target = (file: string, specifier: string): string | undefined => {
 
 const rank = (file: string): number => {
   // The main entry gathers all that needs no server.
-  if (file === main) return layers.indexOf("protocol") - 0.5
+  if (file === main) return layers.indexOf("provider") + 0.5
+  if (file === entries["plansafe/server"]) return layers.indexOf("server/plugin")
   return layers.findIndex((layer) => file.startsWith(`src/${layer}/`))
 }
 
@@ -101,49 +106,61 @@ test("the repository keeps to its layers and entry points", () => {
     )
     .filter((file) => file.endsWith(".ts") && !file.includes("/node_modules/"))
   const imports = importsOf(Object.fromEntries(files.map((file) => [file, readFileSync(join(root, file), "utf8")])))
-  expect(imports.get("src/plugin/Grpc.ts")).toContain("node:http2")
+  expect(imports.get("src/server/plugin/Grpc.ts")).toContain("node:http2")
   expect(imports.get(main)?.length).toBeGreaterThan(0)
   expect(violations(imports)).toEqual([])
 })
 
+test("no two files of src share a name, but for a protocol call and the file that answers it", () => {
+  const names = readdirSync(join(root, "src"), { recursive: true, encoding: "utf8" })
+    .map((file) => file.replaceAll("\\", "/"))
+    .filter((file) => file.endsWith(".ts") && !file.startsWith("server/protocol/calls/"))
+    .map((file) => posix.basename(file))
+  expect(names).toContain("Resolver.ts")
+  expect(names.filter((name, index) => name !== "index.ts" && names.indexOf(name) !== index)).toEqual([])
+})
+
 describe("the check", () => {
   test.each([
-    ["src/value/A.ts", `import { b } from "../schema/B.ts"`, "not a layer above it"],
-    ["src/value/A.ts", `import type { B } from "../schema/B.ts"`, "not a layer above it"],
-    ["src/value/A.ts", `type B = import("../schema/B.ts").B`, "not a layer above it"],
+    ["src/model/value/A.ts", `import { b } from "../schema/B.ts"`, "not a layer above it"],
+    ["src/model/value/A.ts", `import type { B } from "../schema/B.ts"`, "not a layer above it"],
+    ["src/model/value/A.ts", `type B = import("../schema/B.ts").B`, "not a layer above it"],
     ["src/config/deep/A.ts", `export * from "../../gates/B.ts"`, "not a layer above it"],
-    ["src/resource/A.ts", `const load = () => import("../plugin/B.ts")`, "not a layer above it"],
-    ["src/resource/A.ts", `import "plansafe"`, "not a layer above it"],
+    ["src/kinds/resource/A.ts", `const load = () => import("../../server/plugin/B.ts")`, "not a layer above it"],
+    ["src/kinds/resource/A.ts", `import "plansafe"`, "not a layer above it"],
     ["src/cli/A.ts", `import "../../examples/a/provider.ts"`, "not a layer above it"],
-    ["src/index.ts", `export { serve } from "./plugin/index.ts"`, "not a layer above it"],
+    ["src/index.ts", `export { serve } from "./server/index.ts"`, "not a layer above it"],
     ["src/misc/A.ts", "", "is in no layer"],
     ["examples/a/provider.ts", `import "../../src/index.ts"`, "not a public entry point"],
     ["examples/a/provider.ts", `import "../../config-schemas/a.ts"`, "not a public entry point"],
-    ["config-schemas/a.ts", `import "plansafe/dist/src/value/Type.js"`, "not a public entry point"],
+    ["config-schemas/a.ts", `import "plansafe/dist/src/model/value/Type.js"`, "not a public entry point"],
     ["test/a.test.ts", `import { Effect } from "effect"`, "the barrel"]
   ])("refuses %s with %s", (file, text, problem) => {
     expect(violations(importsOf({ [file]: text }))).toEqual([expect.stringContaining(problem)])
   })
 
   test("finds a circle, even of types", () => {
-    const files = { "src/value/A.ts": `import "./B.ts"`, "src/value/B.ts": `import type { A } from "./A.ts"` }
+    const files = {
+      "src/model/value/A.ts": `import "./B.ts"`,
+      "src/model/value/B.ts": `import type { A } from "./A.ts"`
+    }
     expect(violations(importsOf(files))).toEqual([
-      "src/value/A.ts imports src/value/B.ts imports src/value/A.ts: a circle"
+      "src/model/value/A.ts imports src/model/value/B.ts imports src/model/value/A.ts: a circle"
     ])
   })
 
   test("finds gRPC however far it is from the main entry", () => {
     const files = {
       "src/index.ts": `export * from "./config/A.ts"`,
-      "src/config/A.ts": `import "../value/B.ts"`,
-      "src/value/B.ts": `import "node:http2"`
+      "src/config/A.ts": `import "../model/value/B.ts"`,
+      "src/model/value/B.ts": `import "node:http2"`
     }
-    expect(violations(importsOf(files))).toEqual(["src/value/B.ts imports node:http2: the main entry reaches it"])
+    expect(violations(importsOf(files))).toEqual(["src/model/value/B.ts imports node:http2: the main entry reaches it"])
   })
 
   test("allows what is in order, and takes no comment or string for an import", () => {
     const files = {
-      "src/schema/A.ts": `import "../value/B.ts"\n// import "effect"\nconst text = 'import "plansafe"'`,
+      "src/model/schema/A.ts": `import "../value/B.ts"\n// import "effect"\nconst text = 'import "plansafe"'`,
       "examples/a/b/C.ts": `import "../D.ts"; import "plansafe/config-schemas/a"; import "effect/Effect"`
     }
     expect(violations(importsOf(files))).toEqual([])

@@ -7,7 +7,7 @@ import { read } from "./Blocks.ts"
 
 /** The `plansafe` command and the test library speak to authors, and a usage error comes with its own help. */
 const sources = readdirSync(join(root, "src"), { recursive: true, encoding: "utf8" })
-  .filter((file) => file.endsWith(".ts") && !/^(cli|testing|command)\b/.test(file))
+  .filter((file) => file.endsWith(".ts") && !/^(cli|testing|stages|server.command)\b/.test(file))
   .map((file) => ({ file, code: read(`src/${file}`) }))
 
 const literal = /\s*(?:"(?<plain>[^"\n]+)"|`(?<template>[^`]+)`)/.source
@@ -51,7 +51,7 @@ test("no summary is passed in a way that this test cannot follow", () => {
 
 test("the start of every error that the server throws is on the page", () => {
   const thrown = sources
-    .filter(({ file }) => /^(plugin|protocol)\b/.test(file))
+    .filter(({ file }) => /^server.(plugin|protocol)\b/.test(file))
     .flatMap(({ code }) => after(/new (?:Error|Damaged)\(/, code))
   const starts = thrown.map((message) => /^.*?\.(?= |\\n|$)/.exec(message)?.[0] ?? `${message}\0`)
   expect(starts.length).toBeGreaterThan(4)
