@@ -58,7 +58,7 @@ needs(["terraform-1.15", "tofu-1.11"], "a new project", (terraform, tofu) => {
   test("the tarball holds only what is used, and publint and attw find nothing", async () => {
     const paths = packed.files.map(({ path }) => path)
     const wanted =
-      /^(LICENSE|README\.md|package\.json|docs\/.+\.md|config-schemas\/.+\.json|(licences|require|template)\/[^/]+)$/
+      /^(LICENSE|(README|CHANGELOG)\.md|package\.json|docs\/.+\.md|config-schemas\/.+\.json|(licences|require|template)\/[^/]+)$/
     const hasSource = (path: string) => existsSync(join(repository, path.replace(/^dist\/(.+)\.(js|d\.ts)$/, "$1.ts")))
     expect(paths.filter((path) => !(path.startsWith("dist/") ? hasSource(path) : wanted.test(path)))).toEqual([])
     const bin = join(root, "node_modules/.bin")
