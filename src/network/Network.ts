@@ -13,6 +13,7 @@ import { screened } from "./Screen.ts"
 import type { Authority } from "./Transport.ts"
 import type { Identity } from "./Trust.ts"
 import * as UserAgent from "./UserAgent.ts"
+import * as Warnings from "./Warnings.ts"
 
 export { NetworkError }
 
@@ -27,7 +28,7 @@ const open = (authority?: Authority): Fetch =>
     const made = Transport.make(environment, userAgent, authority)
     const transport = yield* Effect.acquireRelease(made, ({ close }) => Effect.sync(close))
     const opener = Placeholder.current()
-    return logged(screened(transport.fetch, opener), opener)
+    return Warnings.shown(logged(screened(transport.fetch, opener), opener))
   })
 
 /**
@@ -39,7 +40,7 @@ const open = (authority?: Authority): Fetch =>
  * - Unless you set one, `User-Agent` gives the versions of the CLI, plansafe and the provider.
  * - A redirect is returned and never followed, so a credential goes only where it was addressed.
  * - A request that has `<redacted>` in place of a secret is not sent.
- * - Each request gets a line in the debug log, with no secret.
+ * - Each request gets a line in the debug log, with no secret, and a reply's `Warning` header is shown.
  * - It resolves once the whole reply is in memory and decoded, and rejects with a `NetworkError`, past 256 MiB too.
  */
 export const fetch: Fetch = open()

@@ -1,5 +1,7 @@
 /** What `Rest.client` builds: for each API version, the requests that handlers make. `client/Requests.ts` has the code. */
+import type * as Duration from "effect/Duration"
 import type * as Effect from "effect/Effect"
+import type * as Redacted from "effect/Redacted"
 import type * as Schema from "effect/Schema"
 import type { RestError } from "./RestError.ts"
 
@@ -7,6 +9,35 @@ import type { RestError } from "./RestError.ts"
 export type Path = ReadonlyArray<string>
 
 export type Json = Readonly<Record<string, unknown>>
+
+export type Headers = Readonly<Record<string, string | Redacted.Redacted<string>>>
+
+/** A property's name, or a path of them. */
+type Place = string | ReadonlyArray<string>
+
+/** Where a page has its items, and the way to the next page. Unless one is given, that is the `Link` header. */
+export interface Paging {
+  /** Not needed if a page is an array, or has only one. */
+  readonly items?: Place
+  /** The service leaves the items out where there are none. */
+  readonly omitsEmpty?: boolean
+  /** A link to the next page. */
+  readonly link?: Place
+  /** A value that asks for the next page when it is sent as `parameter`: in the page, in a header or in its last item. */
+  readonly cursor?: { readonly parameter: string } & (
+    | { readonly at: Place }
+    | { readonly header: string }
+    | { readonly ofLast: Place }
+  )
+  /** The parameter for a page's number, which starts at 1 unless `first` is given. */
+  readonly page?: { readonly parameter: string; readonly first?: number }
+  /** The parameter for how many items to pass over. */
+  readonly offset?: { readonly parameter: string }
+  /** Sent with each list, such as the size of a page. */
+  readonly parameters?: Readonly<Record<string, string>>
+  /** The number of all items, if it is not under a usual name. False if what is there counts something else. */
+  readonly total?: Place | false
+}
 
 /** A reply, read whole. */
 export interface Reply {
@@ -17,6 +48,12 @@ export interface Reply {
   readonly json: unknown
   /** The body, if it is not JSON. */
   readonly text: string
+  /** Of the request that it answers, against which a relative link is read. */
+  readonly url: string
+  /** The path at which a redirect ended, if one was followed. */
+  readonly moved?: Path | undefined
+  /** @internal The length of the body. */
+  readonly size: number
 }
 
 /** What a read asks for. The client's `query` option turns `select` and `where` into the service's own parameters. */
@@ -27,25 +64,51 @@ export interface Query {
   readonly where?: Readonly<Record<string, string>> | undefined
   /** Query parameters, sent as they are. */
   readonly parameters?: Readonly<Record<string, string>> | undefined
+  readonly headers?: Headers | undefined
+  /** Where the object is listed, if not just above its path. It is asked when a 404 may be a gateway's. */
+  readonly collection?: Path | undefined
+  /** For a list: in place of the client's. */
+  readonly paging?: Paging | undefined
+  /** @internal What tells a list's items apart. */
+  readonly key?: (item: unknown) => string | undefined
 }
 
-/** @internal */
-export interface Write {
-  readonly method: "POST" | "PUT" | "PATCH" | "DELETE"
+/** Any request to a path. */
+export interface Request {
+  readonly method: string
   readonly path: Path
-  readonly body?: object
-  readonly contentType?: string
-  /** For a write that makes an object: its id, which is the last segment of its path. */
+  readonly query?: Query | undefined
+  readonly headers?: Headers | undefined
+  /** Sent as JSON, with its secrets unwrapped. */
+  readonly body?: object | undefined
+  /** For one attempt, in place of the client's. */
+  readonly timeout?: Duration.Input | undefined
+  /** Whether it is sent again when its outcome is open. All but a POST are, unless given. */
+  readonly repeatable?: boolean | undefined
+  /** Properties whose values are hidden where an error echoes them. */
+  readonly sensitive?: ReadonlyArray<string> | undefined
+  /** For a write that makes an object: its id. A failure that leaves the outcome open then says how to import it. */
   readonly creates?: (reply: Reply) => string | undefined
 }
 
 type Call<A> = Effect.Effect<A, RestError>
 
+/** Some of a list's items. */
+export interface Page<A> {
+  readonly items: ReadonlyArray<A>
+  /** Reads the next page. It is undefined once the list is whole, and fails if that cannot be. */
+  readonly next: Call<Page<A>> | undefined
+}
+
 /** One version of a service's API. Each request signs in, keeps to the rate limit, and is retried where that is safe. */
 export interface Api {
   /** Null only if the service says that the object is gone. */
   get<A>(path: Path, schema: Schema.Decoder<A>, query?: Query): Call<A | null>
-  /** The items of every page. */
+  /** `get` with the whole reply, which may be empty. */
+  find(path: Path, query?: Query): Call<Reply | null>
+  /** The first page of a list, with the way to the rest. */
+  page<A>(path: Path, schema: Schema.Decoder<A>, query?: Query): Call<Page<A>>
+  /** The items of every page, each once. */
   list<A>(path: Path, schema: Schema.Decoder<A>, query?: Query): Call<ReadonlyArray<A>>
   /** Sent again only if the service surely did not act on it. */
   post<A>(path: Path, body: object, schema: Schema.Decoder<A>): Call<A>
@@ -53,12 +116,19 @@ export interface Api {
   patch(path: Path, body: object): Call<void>
   /** An object that is already gone is a success. */
   delete(path: Path): Call<void>
+  /** Any reply but a success is an error, a 404 too. */
+  request(request: Request): Call<Reply>
   /** Runs `work` when no other work of this client, on any version, holds `key`. */
   lock<A, E, R>(key: string, work: Effect.Effect<A, E, R>): Effect.Effect<A, E, R>
   /** @internal The reply is null for a DELETE of what is gone. */
-  write(request: Write): Call<Reply | null>
-  /** @internal Reads a path, or a link that a reply gave, with growing pauses until `isDone`. Null is gone. */
-  poll(at: Path | string, isDone: (json: unknown) => boolean): Call<void>
+  write(request: Request & { readonly contentType?: string }): Call<Reply | null>
+  /** @internal Reads a path, or a link in the reply `after`, with growing pauses until `isDone`. Null is gone. */
+  poll(
+    at: Path | string,
+    isDone: (json: unknown, reply: Reply | null) => boolean,
+    after?: Reply,
+    query?: Query
+  ): Call<void>
 }
 
 /** The versions of one service: `stable`, and one for each gate under the gate's name. */

@@ -12,9 +12,13 @@ const parseNumber = (text: string): unknown => {
   return text.replace(/[eE].*|\D/g, "").replace(/^0+/, "").length > 17 ? Num.parse(text) : Number(text)
 }
 
+/** A number that a double may not hold. Most replies have none, and the platform's parser is ten times as quick. */
+const longNumber = /(?:^|[:,[])\s*-?\d[\d.]{15}/
+
 /** Undefined if the text is not JSON. The parser's own message would quote it. */
 export const parse = (text: string): unknown => {
   try {
+    if (!longNumber.test(text)) return JSON.parse(text)
     return Lossless.parse(text, null, { parseNumber, onDuplicateKey: ({ newValue }) => newValue })
   } catch {
     return undefined
@@ -30,6 +34,10 @@ export const stringify = (body: object): string =>
   Lossless.stringify(body, (_, value) => reveal(value), undefined, decimals) ?? ""
 
 export const isObject = (value: unknown): value is Json => Predicate.isObject(value) && !BigDecimal.isBigDecimal(value)
+
+/** Null, empty text, or a collection of nothing but those. */
+export const isBlank = (value: unknown): boolean =>
+  value === null || value === "" || (typeof value === "object" && Object.values(value).every(isBlank))
 
 /** What lies at these keys: null if a null is in the way, and undefined if a key is not there. */
 export const at = (value: unknown, keys: string | ReadonlyArray<string>): unknown =>

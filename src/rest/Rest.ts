@@ -12,7 +12,7 @@ import * as Expansion from "./handlers/Expansion.ts"
 import type * as Options from "./Options.ts"
 import type { Service } from "./Service.ts"
 
-export type { Query, Reply } from "./Api.ts"
+export type { Page, Paging, Query, Reply, Request } from "./Api.ts"
 export type { Refusal, Service, Verdict } from "./Service.ts"
 
 /** For `config.client`. It sends nothing until its first request, and its code is loaded only now. */

@@ -8,12 +8,16 @@ interface Facts {
   readonly code: string | undefined
   /** What the service's support would ask for. */
   readonly requestId: string | undefined
+  /** For a 404 to a read, change or delete: whether the service has shown that the object is gone. */
+  readonly absence: "proven" | "unproven" | undefined
+  /** Whether the service may have carried the request out all the same. */
+  readonly mayHaveActed: boolean
 }
 
 /** A request failed, retries included. The message is for the operator, and holds no token. */
 export class RestError extends Data.TaggedError("RestError")<Facts & { readonly message: string }> {
-  constructor(message: string, { status, code, requestId }: Partial<Facts> = {}) {
-    super({ message, status, code, requestId })
+  constructor(message: string, { status, code, requestId, absence, mayHaveActed = false }: Partial<Facts> = {}) {
+    super({ message, status, code, requestId, absence, mayHaveActed })
   }
 }
 

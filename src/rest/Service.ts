@@ -3,15 +3,13 @@ import type * as Duration from "effect/Duration"
 import type * as Effect from "effect/Effect"
 import type * as Redacted from "effect/Redacted"
 import type * as Scope from "effect/Scope"
-import type { Query, Reply } from "./Api.ts"
+import type { Headers, Paging, Query, Reply } from "./Api.ts"
 import type { Credential } from "./credentials/Credential.ts"
-
-export type Headers = Readonly<Record<string, string | Redacted.Redacted<string>>>
 
 /** A base URL, whose query goes with every request. Where a header selects the version, the two together. */
 export type Base = string | { readonly url: string; readonly headers: Headers }
 
-/** A reply that is no success, with what could be read from its body and headers. */
+/** A reply, with what an error format has in its body and headers. */
 export interface Refusal extends Reply {
   readonly code: string | undefined
   readonly message: string
@@ -23,21 +21,9 @@ export interface Refusal extends Reply {
  * - `retry`: the service did not act, and may next time. Even a POST is sent again.
  * - `lag`: the same, for what has not reached every replica yet, with a longer wait.
  * - `final`: an error.
+ * - `success`: no error, though it looks like one.
  */
-export type Verdict = "gone" | "retry" | "lag" | "final"
-
-/** Where a page has its items and the way to the next page. A place is a property's name, or a path of them. */
-export interface Paging {
-  /** Not needed if a page is an array, or has only one. */
-  readonly items?: string | ReadonlyArray<string>
-  /** A link to the next page. Without this or `cursor`, it is the `Link` header's `rel="next"`. */
-  readonly link?: string | ReadonlyArray<string>
-  /** A value in the page, or in a header, that asks for the next page when it is sent as `parameter`. */
-  readonly cursor?: { readonly parameter: string } & (
-    | { readonly at: string | ReadonlyArray<string> }
-    | { readonly header: string }
-  )
-}
+export type Verdict = "gone" | "retry" | "lag" | "final" | "success"
 
 /** One read's share of the reply to a batch. */
 export interface Part {
@@ -72,7 +58,7 @@ export interface Service<Version extends string> {
   /** For messages: what the service is called, and the setting that holds its address. */
   readonly name?: string
   readonly setting?: string
-  /** What a refusal means. With undefined its status decides: 404 and 410 are gone, unless they come as a web page. */
+  /** What a reply means, a 2xx too. With undefined, its status and its body decide. */
   readonly classify?: (refusal: Refusal) => Verdict | undefined
   /** The parameters for a query. Unless given, each entry of `where` is a parameter, and `select` is ignored. */
   readonly query?: (query: Query) => Readonly<Record<string, string>>

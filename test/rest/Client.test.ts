@@ -5,7 +5,7 @@ import * as Effect from "effect/Effect"
 import * as Redacted from "effect/Redacted"
 import * as Schema from "effect/Schema"
 import { DataSource, Network, Provider, ProviderConfig } from "plansafe"
-import { type Rest, RestError } from "plansafe/http"
+import { RestError } from "plansafe/http"
 import { Harness } from "plansafe/testing"
 import { describe, expect, test } from "vitest"
 import { type Answer, connect, failure, run, serve } from "./Server.ts"
@@ -48,18 +48,6 @@ describe("errors", () => {
       status: 422,
       requestId: "r-1"
     })
-  })
-
-  test.each<[Answer, boolean]>([
-    [[404], true],
-    [[410, { message: "Deleted" }], true],
-    [[404, "<html>Not Found</html>"], false],
-    [[403, { message: "No access" }], false]
-  ])("%j is gone: %s", async (answer, gone) => {
-    const { stable } = await answering(answer)
-    expect(await run(Effect.result(stable.get(thing, any)))).toMatchObject(
-      gone ? { success: null } : { _tag: "Failure" }
-    )
   })
 
   test("a body's secret is unwrapped, and a header's stays out of the error", async () => {
@@ -115,10 +103,11 @@ describe("waiting", () => {
 
   test.each<[Answer, number]>([
     [[429], 2],
+    [[403, { message: "Secondary rate limit" }, { "retry-after": "0.001" }], 2],
     [[503, "", { "retry-after": "0.001" }], 2],
     [[503, { message: "Service Unavailable" }], 1],
     [[502], 1],
-    [[303, "", { location: "/v1/things/a" }], 1]
+    [[303, "", { location: "/beta/things/a" }], 1]
   ])("a POST that meets %j is sent %i times", async (answer, times) => {
     const { stable, requests } = await answering(answer, [201, { id: "a" }])
     const outcome = await run(Effect.result(stable.post(["things"], {}, any)))
@@ -139,48 +128,60 @@ describe("waiting", () => {
   })
 })
 
-describe("paging", () => {
-  const cases: ReadonlyArray<[string, NonNullable<Rest.Service<never>["paging"]>, Answer, Answer, string]> = [
-    [
-      "the Link header",
-      {},
-      [200, [1], { link: '</v1/things?page=9>; rel="last", </v1/things?page=2&a=b,c>; title="x"; rel="next"' }],
-      [200, [2], { link: '</v1/things>; rel="prev"' }],
-      "/v1/things?page=2&a=b,c"
-    ],
-    [
-      "a link in the page",
-      { items: "data", link: ["links", "next"] },
-      [200, { data: [1], links: { next: "things?page=2" } }],
-      [200, { data: [2], links: { next: null } }],
-      "/v1/things?page=2"
-    ],
-    [
-      "a cursor in the page",
-      { cursor: { at: ["meta", "continue"], parameter: "after" } },
-      [200, { things: [1], meta: { continue: "a+b&c" } }],
-      [200, { things: [2], meta: { continue: "" } }],
-      "/v1/things?kind=x&after=a%2Bb%26c"
-    ],
-    [
-      "a cursor in a header",
-      { cursor: { header: "X-Next-Page", parameter: "page" } },
-      [200, [1], { "x-next-page": "2" }],
-      [200, [2]],
-      "/v1/things?kind=x&page=2"
-    ]
-  ]
-
-  test.each(cases)("follows %s", async (_, paging, first, second, next) => {
-    const server = await serve(() => (server.requests.length === 1 ? first : second))
-    const { stable } = await connect(server.url, { paging })
-    expect(await run(stable.list(["things"], any, { where: { kind: "x" } }))).toEqual([1, 2])
-    expect(server.lines()).toEqual(["GET /v1/things?kind=x", `GET ${next}`])
+describe("a request", () => {
+  test("takes its own method, query and headers, and gives the reply's status and headers", async () => {
+    const { stable, requests } = await answering([202, { id: "a" }, { ETag: '"2"' }])
+    const headers = { "If-Match": '"1"', "Content-Type": "application/merge-patch+json" }
+    const query = { parameters: { updateMask: "size,name" } }
+    const reply = await run(stable.request({ method: "PATCH", path: thing, query, headers, body: { size: 1 } }))
+    expect(reply).toMatchObject({ status: 202, headers: { etag: '"2"' }, json: { id: "a" } })
+    expect(requests).toMatchObject([
+      {
+        url: "/v1/things/a?updateMask=size%2Cname",
+        headers: { "if-match": '"1"', "content-type": headers["Content-Type"] }
+      }
+    ])
   })
 
-  test("a page with no list is an error, and not an empty one", async () => {
-    const { stable } = await answering([200, { message: "Welcome" }])
-    expect((await failure(stable.list(["things"], any))).message).toContain("no list of items")
+  test("that is repeatable is sent again after a 502, though it is a POST", async () => {
+    const { stable, lines } = await answering([502], [201, {}])
+    await run(stable.request({ method: "POST", path: ["things"], repeatable: true }))
+    expect(lines()).toHaveLength(2)
+  })
+})
+
+describe("a redirect", () => {
+  test.each([301, 307, 308])("%i leads a read and a write to a renamed object", async (status) => {
+    const server = await serve(({ url }) =>
+      url.startsWith("/v1/things/a") ? [status, "", { location: "b%20c" }] : undefined
+    )
+    server.objects.set("/things/b%20c", { name: "b c" })
+    const { stable } = await connect(server.url)
+    await run(
+      stable.request({ method: "PATCH", path: thing, body: { size: 1 }, query: { parameters: { mask: "size" } } })
+    )
+    expect(await run(stable.find(thing))).toMatchObject({ json: { name: "b c", size: 1 }, moved: ["things", "b c"] })
+    expect(server.lines().slice(0, 2)).toEqual(["PATCH /v1/things/a?mask=size", "PATCH /v1/things/b%20c?mask=size"])
+  })
+
+  test.each([
+    [301, "/v1/things/", 1],
+    [301, "/beta/things/a", 1],
+    [302, "/v1/login", 1],
+    [301, "/v1/things/a", 6]
+  ])("%i to %s is an error", async (status, location, sent) => {
+    const { stable, requests } = await answering([status, "", { location }])
+    expect((await failure(stable.delete(thing))).message).toContain("a redirect that was not followed")
+    expect(requests).toHaveLength(sent)
+  })
+
+  test("303 gives a create's result, and says that the object may exist if that cannot be read", async () => {
+    const seeOther: Answer = [303, "", { location: "things/a" }]
+    const { stable, lines } = await answering(seeOther, [404], [200, { id: "a" }])
+    expect(await run(stable.post(["things"], {}, any))).toEqual({ id: "a" })
+    expect(lines()).toEqual(["POST /v1/things", "GET /v1/things/a", "GET /v1/things/a"])
+    const refused = await answering(seeOther, [403])
+    expect((await failure(refused.stable.post(["things"], {}, any))).message).toContain("may exist")
   })
 })
 

@@ -9,14 +9,15 @@ const users = [
   { id: 1, mailAddress: "ann@a.test", betaScore: 5 },
   { id: 2, mailAddress: "ann@a.test.other", betaScore: 6 },
   { id: 3, mailAddress: "twin@a.test" },
-  { id: 4, mailAddress: "twin@a.test" }
+  { id: 4, mailAddress: "twin@a.test" },
+  { id: 5 }
 ]
 
 /** The service ignores every filter, as one does whose parameter has another name. */
 const read = async (address: string, body: Body, provider: Body = { use_beta: false }) => {
   const server = await serve(({ url }) => {
     const id = /users\/(\d+)/.exec(url)?.[1]
-    return id ? [200, users[Number(id) - 1]] : [200, { total: 4, users }]
+    return id ? [200, users[Number(id) - 1]] : [200, { total: 5, users }]
   })
   const { config, client, beta } = declare(server.url)
   const key = Attribute.optionalComputed(Schema.String)
@@ -64,7 +65,7 @@ test.each([
 
 test("into takes every item", async () => {
   expect(await read("data.lab_users.it", { is_admin: false })).toMatchObject({
-    found: { all: users.map(({ mailAddress }) => ({ mail_address: mailAddress })) },
+    found: { all: users.map(({ mailAddress }) => ({ mail_address: mailAddress ?? null })) },
     lines: ["GET /v1/users?isAdmin=false"]
   })
 })

@@ -1,4 +1,5 @@
 /** Builds URLs in which an operator's text stays text, and decides whether a link from the service may be followed. */
+import { unescape as percentDecode } from "node:querystring"
 import { isLoopback } from "../../network/Route.ts"
 import type { Path } from "../Api.ts"
 
@@ -37,6 +38,17 @@ export const query = (parameters: Readonly<Record<string, string>>): string => {
 }
 
 const isBelow = ({ href }: Root, url: URL): boolean => `${url.origin}${url.pathname}/`.startsWith(`${href}/`)
+
+/** The segments of a URL below the base. Undefined if it is not below it. */
+export const pathOf = (root: Root, href: string): Path | undefined => {
+  const url = new URL(href)
+  if (!isBelow(root, url)) return undefined
+  return (url.origin + url.pathname)
+    .slice(root.href.length)
+    .split("/")
+    .filter(Boolean)
+    .map((one) => percentDecode(one))
+}
 
 /** Whether a link leads to one of the other versions, which the operator may not have agreed to. */
 const leadsToOther = (own: Root, others: ReadonlyArray<Root>, url: URL): boolean =>

@@ -26,14 +26,20 @@ const longestWait = "10 millis"
 const split = (batching: Batching, speaker: Fault.Speaker, reply: Reply): ((index: number) => Attempt) => {
   const { status, json } = reply
   // A refusal of the batch is a refusal of each read, but that it is not found says nothing about their objects.
-  const isRefused = status >= 300 && status !== 404 && Fault.of(speaker, reply).kind !== "gone"
+  const isRefused = status >= 300 && status !== 404 && Fault.judge(speaker, reply, { method: "POST" })?.kind !== "gone"
   if (isRefused) return () => Effect.succeed(reply)
   const parts = status < 300 ? batching.parts(json) : undefined
   return (index) => {
     const part = parts?.find((one) => one.index === index)
     if (part) {
       const headers = Object.entries(part.headers ?? {}).map(([name, value]) => [name.toLowerCase(), value])
-      return Effect.succeed({ status: part.status, headers: Object.fromEntries(headers), json: part.body, text: "" })
+      return Effect.succeed({
+        ...reply,
+        status: part.status,
+        headers: Object.fromEntries(headers),
+        json: part.body,
+        text: ""
+      })
     }
     const detail = `HTTP ${status} for a ${batching.path}, with no answer to this read. ${Fault.wayOut(speaker)}.`
     return Effect.fail({ detail, status, mayHaveActed: false, kind: parts ? "transient" : "final" })

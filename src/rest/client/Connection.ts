@@ -1,11 +1,11 @@
-/** The way to one API version. A call goes in; it waits its turn, signs in, is sent and retried; a 2xx reply comes out. */
+/** The way to one API version. A call goes in; it waits its turn, signs in, is sent, retried and redirected; a success comes out. */
 import * as Clock from "effect/Clock"
 import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
-import type { Path, Reply } from "../Api.ts"
+import type { Headers, Path, Reply } from "../Api.ts"
 import type { Token, Tokens } from "../credentials/Renewal.ts"
 import * as Json from "../Json.ts"
-import type { Headers, Service } from "../Service.ts"
+import type { Service } from "../Service.ts"
 import * as Address from "./Address.ts"
 import * as Batch from "./Batch.ts"
 import * as Fault from "./Fault.ts"
@@ -13,14 +13,16 @@ import type { Wire } from "./OneRequest.ts"
 import type { Pace } from "./Pace.ts"
 import * as Retry from "./Retry.ts"
 
-export interface Call {
-  readonly method: string
+export interface Call extends Fault.Asked {
   /** Below the version's base, or one that `Address.follow` has let through. */
   readonly url: string
   /** Says which rate limit counts. */
   readonly path: Path
   readonly body?: object | undefined
-  readonly contentType?: string | undefined
+  readonly headers?: Headers | undefined
+  readonly timeout?: Duration.Input | undefined
+  /** Whether it may be carried out twice. All but a POST may, unless given. */
+  readonly repeatable?: boolean | undefined
   /** Whether to wait out "gone". */
   readonly fresh: boolean
   /** A read of one object, which may share a batch. */
@@ -39,22 +41,27 @@ export interface Shared {
 
 export type Send = (call: Call) => Effect.Effect<Reply, Fault.Fault>
 
-export const make = (shared: Shared, root: Address.Root, own: Headers): Send => {
+const mostRedirects = 5
+
+export const make = (shared: Shared, root: Address.Root, others: ReadonlyArray<Address.Root>, own: Headers): Send => {
   const { service, speaker, wire, tokens, pace, firstDelay } = shared
-  const always = Object.fromEntries(
-    Object.entries({ accept: "application/json", ...service.headers, ...own }).map(([name, value]) => [
-      name.toLowerCase(),
-      typeof value === "string" ? value : wire.conceal(value)
-    ])
-  )
-  const once = (call: Pick<Call, "method" | "url" | "body" | "contentType">, token: Token | undefined) => {
-    const { method, url, body, contentType = always["content-type"] ?? "application/json" } = call
+  const asSent = (headers: Headers = {}): Record<string, string> =>
+    Object.fromEntries(
+      Object.entries(headers).map(([name, value]) => [
+        name.toLowerCase(),
+        typeof value === "string" ? value : wire.conceal(value)
+      ])
+    )
+  const always = asSent({ accept: "application/json", ...service.headers, ...own })
+  const once = (call: Pick<Call, "method" | "url" | "body" | "headers" | "timeout">, token: Token | undefined) => {
+    const { method, url, body, timeout } = call
     const headers = {
+      ...(body && { "content-type": "application/json" }),
       ...always,
       ...(token && { authorization: `${token.scheme} ${token.text}` }),
-      ...(body && { "content-type": contentType })
+      ...asSent(call.headers)
     }
-    return wire.send({ method, url, headers, body: body && Json.stringify(body) })
+    return wire.send({ method, url, headers, timeout, body: body && Json.stringify(body) })
   }
   const { batch } = service
   const batchUrl = `${root.href}/${batch?.path.replace(/^\//, "")}${Address.query(root.parameters)}`
@@ -67,13 +74,32 @@ export const make = (shared: Shared, root: Address.Root, own: Headers): Send => 
       (body, token) => once({ method: "POST", url: batchUrl, body }, token)
     )
 
-  const attempt: Send = (call) =>
+  /** The request that a redirect asks for, if the object has moved within this version or a write has its result. */
+  const redirected = (call: Call, { status, headers: { location } }: Reply): Call | undefined => {
+    if (location === undefined || ![301, 303, 307, 308].includes(status)) return undefined
+    const keepsQuery = status !== 303 && !location.includes("?")
+    const link = keepsQuery ? location.replace(/#.*/, "") + new URL(call.url).search : location
+    const url = Address.follow(link, call.url, status === 303 ? "origin" : "version", root, others)
+    if (url === undefined) return undefined
+    if (status === 303)
+      return { ...call, method: "GET", url, body: undefined, headers: undefined, batched: false, repeatable: true }
+    const path = Address.pathOf(root, url) ?? []
+    // A DELETE that went on to the collection would delete far more.
+    const isParent = path.length < call.path.length && path.every((segment, at) => segment === call.path[at])
+    return isParent ? undefined : { ...call, url }
+  }
+
+  const attempt = (call: Call, hops: number): Effect.Effect<readonly [Reply, Call?], Fault.Fault> =>
     Effect.gen(function* () {
       yield* pace(call.path)
       const token = tokens && (yield* tokens.current)
-      const reply = yield* gather && call.batched ? gather(call.url.slice(root.href.length), token) : once(call, token)
-      if (reply.status < 300) return reply
-      const fault = Fault.of(speaker, reply)
+      const { url, batched } = call
+      const answer = yield* gather && batched ? gather(url.slice(root.href.length), token) : once(call, token)
+      const reply = { ...answer, url }
+      const onward = hops < mostRedirects && redirected(call, reply)
+      if (onward) return [reply, onward] as const
+      const fault = Fault.judge(speaker, reply, call)
+      if (!fault) return [reply] as const
       if (fault.kind !== "unauthorized") return yield* Effect.fail(fault)
       if (!token || !tokens || !(yield* tokens.discard(token)))
         return yield* Effect.fail<Fault.Fault>({ ...fault, kind: "final" })
@@ -82,5 +108,15 @@ export const make = (shared: Shared, root: Address.Root, own: Headers): Send => 
       return yield* Effect.fail<Fault.Fault>(ranOut ? { ...fault, kind: "transient" } : fault)
     })
 
-  return (call) => Retry.onFault(attempt(call), { firstDelay, repeatable: call.method !== "POST", fresh: call.fresh })
+  const send = (call: Call, hops = 0): Effect.Effect<Reply, Fault.Fault> => {
+    const { method, fresh, repeatable = method !== "POST" } = call
+    return Effect.flatMap(Retry.onFault(attempt(call, hops), { firstDelay, repeatable, fresh }), ([reply, onward]) => {
+      if (!onward) return Effect.succeed(hops > 0 ? { ...reply, moved: Address.pathOf(root, call.url) } : reply)
+      if (onward.method === method || method === "DELETE") return send(onward, hops + 1)
+      // The write is done, so its result may be slow to show, and no failure to read it means that nothing happened.
+      const result = send({ ...onward, fresh: true }, hops + 1)
+      return Effect.mapError(result, (fault): Fault.Fault => ({ ...fault, kind: "final", mayHaveActed: true }))
+    })
+  }
+  return (call) => send(call)
 }

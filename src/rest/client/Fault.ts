@@ -1,8 +1,8 @@
 /** Reads a reply that is no success: what to tell the operator, whether to try again, and whether the service acted. */
 import type { Reply } from "../Api.ts"
-import * as Json from "../Json.ts"
 import { lookForIt } from "../RestError.ts"
-import type { Refusal, Service } from "../Service.ts"
+import type { Service, Verdict } from "../Service.ts"
+import * as Refusal from "./Refusal.ts"
 
 /** What went wrong with one attempt at a request. */
 export interface Fault {
@@ -15,6 +15,12 @@ export interface Fault {
   readonly status?: number
   readonly code?: string | undefined
   readonly requestId?: string | undefined
+  /** Of `gone`: whether `classify` said so, or the reply is in an error format. Without either it may be a gateway's. */
+  readonly evidence?: "classified" | "format" | undefined
+  /** A 404 that could not be taken for `gone`. */
+  readonly absence?: "unproven"
+  /** The reply is a web page. */
+  readonly foreign?: boolean
   /** In milliseconds. */
   readonly retryAfter?: number | undefined
 }
@@ -51,64 +57,60 @@ export const retryAfter = ({ headers }: Reply): number | undefined => {
   return wait > 0 ? wait : undefined
 }
 
-const first = (places: ReadonlyArray<unknown>, names: ReadonlyArray<string>): string | undefined =>
-  places.flatMap((place) => names.map((name) => Json.at(place, name))).find((one) => typeof one === "string" && one) as
-    | string
-    | undefined
-
-const idNames = ["request-id", "request_id", "requestId", "RequestId", "trace_id"]
-const idHeaders = /^(x-([a-z]+-)?request-?id|request-id|x-correlation-id|audit-id)$/
-
-/** The error formats in common use: RFC 9457, OAuth, JSON:API, OData, Kubernetes, and `{ message }` or `{ error }`. */
-const read = (reply: Reply): Refusal => {
-  const { json, headers, text } = reply
-  const errors = Json.at(json, "errors")
-  const inner = Array.isArray(errors) ? errors[0] : Json.at(json, "error")
-  const places = [inner, json]
-  const worded = first(places, ["message", "error_description", "detail", "title", "msg"])
-  const bare = typeof inner === "string" ? inner : undefined
-  const whole = json === undefined ? text : Json.stringify(json as object)
-  return {
-    ...reply,
-    code: first(places, ["code", "reason", "error_code"]) ?? (worded && bare),
-    message: worded ?? bare ?? whole,
-    requestId:
-      first([Json.at(inner, "innerError"), Json.at(inner, "innererror"), ...places], idNames) ??
-      Object.entries(headers).find(([name]) => idHeaders.test(name))?.[1]
-  }
-}
-
-const kindOf = (status: number): Fault["kind"] => {
+const kindOf = (status: number, wait: number | undefined): Fault["kind"] => {
   if (status === 401) return "unauthorized"
-  if (status === 429 || status === 503) return "throttled"
+  if (status === 429 || status === 503 || (status === 403 && wait !== undefined)) return "throttled"
   return [408, 500, 502, 504].includes(status) ? "transient" : "final"
 }
 
-export const of = (speaker: Speaker, reply: Reply): Fault => {
-  const { status, text } = reply
-  const refusal = read(reply)
-  const isPage = text.startsWith("<") && !text.startsWith("<?xml")
-  const verdict = speaker.classify?.(refusal) ?? ((status === 404 || status === 410) && !isPage ? "gone" : undefined)
-  const usual = kindOf(status)
+/** `sensitive` names the properties whose values the message must not show, and `said` is the verdict of `classify`. */
+export const of = (speaker: Speaker, reply: Reply, sensitive: ReadonlyArray<string> = [], said?: Verdict): Fault => {
+  const { status } = reply
+  const refusal = Refusal.read(reply)
+  const foreign = Refusal.isPage(reply)
+  const isNotFound = (status === 404 || status === 410) && !foreign
+  const verdict = said === "success" ? undefined : (said ?? (isNotFound ? "gone" : undefined))
   const wait = retryAfter(reply)
+  const usual = kindOf(status, wait)
   // A 503 that names no wait may come from a gateway that had passed the request on, and a 303 points at its result.
-  const turnedAway = (status < 500 && status !== 303) || (status === 503 && wait !== undefined)
+  const turnedAway = (status >= 300 && status < 500 && status !== 303) || (status === 503 && wait !== undefined)
   const facts = {
     status,
+    foreign,
     retryAfter: wait,
+    evidence: said === "gone" ? "classified" : Refusal.isInFormat(refusal) ? "format" : undefined,
     mayHaveActed: !turnedAway && verdict !== "retry" && verdict !== "lag",
     kind: verdict === "retry" ? (usual === "throttled" ? usual : "transient") : (verdict ?? usual)
   } as const
-  if (status < 400 || isPage) {
-    const what =
-      status < 400 ? "a redirect, which is never followed" : `not a reply of ${speaker.name ?? "the service"}`
+  if (foreign || (status >= 300 && status < 400)) {
+    const isRedirect = status >= 300 && status < 400
+    const what = isRedirect ? "a redirect that was not followed" : `not a reply of ${speaker.name ?? "the service"}`
     return { ...facts, detail: `HTTP ${status}, ${what}. ${wayOut(speaker)}.` }
   }
-  const [code, message, requestId] = [refusal.code, refusal.message, refusal.requestId].map(
-    (one) => one && quote(speaker, one)
-  )
-  const said = `HTTP ${status}${code ? ` ${code}` : ""}${message ? `: ${message}` : "."}`
-  return { ...facts, code, requestId, detail: requestId ? `${said} (request id ${requestId})` : said }
+  // Known secrets go first, since one that is cut is not found.
+  const words = Refusal.shown({ ...refusal, message: speaker.scrub(refusal.message.slice(0, 100_000)) }, sensitive)
+  const [code, message, requestId] = [refusal.code, words, refusal.requestId].map((one) => one && quote(speaker, one))
+  const head = `HTTP ${status}${status < 300 ? " with the error" : ""}${code ? ` ${code}` : ""}`
+  const detail = `${head}${message ? `: ${message}` : "."}${requestId ? ` (request id ${requestId})` : ""}`
+  return { ...facts, code, requestId, detail }
+}
+
+/** What is asked for, as far as it bears on how its reply is read. */
+export interface Asked {
+  readonly method: string
+  readonly sensitive?: ReadonlyArray<string> | undefined
+  /** The reply is a report on an operation, whose error is for the caller to read. */
+  readonly reports?: boolean
+}
+
+/** Undefined if the reply is a success, by its status and by its body. */
+export const judge = (speaker: Speaker, reply: Reply, { method, sensitive, reports }: Asked): Fault | undefined => {
+  const said = speaker.classify?.(Refusal.read(reply))
+  const isError = (): boolean =>
+    reply.status >= 300 ||
+    (!reports && Refusal.isError(reply.json)) ||
+    (method !== "GET" && (reply.text.startsWith("<") || Refusal.isComplaint(method, reply)))
+  return (said ? said !== "success" : isError()) ? of(speaker, reply, sensitive, said) : undefined
 }
 
 /** Adds what the operator must do about a create that may have made an object which nothing records. */

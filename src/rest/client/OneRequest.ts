@@ -14,6 +14,8 @@ export interface Request {
   readonly url: string
   readonly headers: Readonly<Record<string, string>>
   readonly body?: string | undefined
+  /** In place of the client's. */
+  readonly timeout?: Duration.Input | undefined
 }
 
 export interface Wire {
@@ -24,11 +26,12 @@ export interface Wire {
   scrub(text: string): string
 }
 
-const read = async (response: Response): Promise<Reply> => {
+const read = async (response: Response, url: string): Promise<Reply> => {
   const text = await response.text()
   const json = Json.parse(text)
   const { status, headers } = response
-  return { status, headers: Object.fromEntries(headers), json, text: json === undefined ? text.trim() : "" }
+  const body = { json, text: json === undefined ? text.trim() : "", size: text.length }
+  return { status, url, headers: Object.fromEntries(headers), ...body }
 }
 
 /** Another `fetch` may put the request in its error, token included, so only our own message is passed on. */
@@ -38,18 +41,22 @@ const unanswered = (cause: unknown): Fault =>
     : { detail: "No reply could be read.", mayHaveActed: true, kind: "transient" }
 
 /** Call it while the client is being built, so that it knows the launch. */
-export const make = (fetch: typeof globalThis.fetch, timeout: Duration.Input): Wire => {
+export const make = (fetch: typeof globalThis.fetch, usual: Duration.Input): Wire => {
   const own = Scrubber.store()
   const shared = Placeholder.current()?.launch.fetched
   const scrub = Scrubber.scrubber([])
-  const detail = `No reply came within ${Duration.toSeconds(timeout)} s.`
-  const late = Effect.fail<Fault>({ detail, mayHaveActed: true, kind: "transient" })
+  const late = (timeout: Duration.Input) =>
+    Effect.fail<Fault>({
+      detail: `No reply came within ${Duration.toSeconds(timeout)} s.`,
+      mayHaveActed: true,
+      kind: "transient"
+    })
   return {
-    send: ({ url, body = null, ...rest }) =>
+    send: ({ url, body = null, timeout = usual, ...rest }) =>
       Effect.tryPromise({
-        try: (signal) => fetch(url, { ...rest, body, signal, redirect: "manual" }).then(read),
+        try: (signal) => fetch(url, { ...rest, body, signal, redirect: "manual" }).then((reply) => read(reply, url)),
         catch: unanswered
-      }).pipe(Effect.timeoutOrElse({ duration: timeout, orElse: () => late })),
+      }).pipe(Effect.timeoutOrElse({ duration: timeout, orElse: () => late(timeout) })),
     conceal: (secret) => {
       const text = typeof secret === "string" ? secret : Redacted.value(secret)
       for (const store of [own, shared]) store?.add([text])

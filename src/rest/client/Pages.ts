@@ -1,29 +1,53 @@
-/** Reads every page of a list, by a link in the page, the `Link` header or a cursor. */
+/** Reads a list one page at a time, by a link, a cursor, a page number or an offset. It ends whole, or with an error. */
 import * as Effect from "effect/Effect"
-import type { Reply } from "../Api.ts"
+import type { Paging, Reply } from "../Api.ts"
 import * as Json from "../Json.ts"
-import type { Paging } from "../Service.ts"
+import * as Address from "./Address.ts"
+import * as Extent from "./Extent.ts"
 import * as Fault from "./Fault.ts"
+import * as Refusal from "./Refusal.ts"
 
 const mostPages = 10_000
+const mostMiB = 64
+
+type Attempt<A> = Effect.Effect<A, Fault.Fault>
+type Items = ReadonlyArray<unknown>
 
 export interface Reader {
   readonly paging: Paging
   readonly speaker: Fault.Speaker
   /** The base that no link may leave. */
   readonly base: string
-  read(url: string): Effect.Effect<Reply, Fault.Fault>
+  /** The list's URL, with its filter. */
+  readonly url: string
+  readonly key: ((item: unknown) => string | undefined) | undefined
+  read(url: string): Attempt<Reply>
   /** The URL of a link, if it may be followed. */
   follow(link: string, from: string): string | undefined
 }
 
-/** Go's encoder writes an empty list as null. */
-const itemsOf = ({ items }: Paging, page: unknown): unknown => {
-  if (items !== undefined) return Json.isObject(page) ? (Json.at(page, items) ?? []) : undefined
-  if (!Json.isObject(page)) return page === null ? [] : page
-  const arrays = Object.values(page).filter(Array.isArray)
-  return arrays.length === 1 ? arrays[0] : undefined
+export interface Page {
+  /** Without those that an earlier page had. */
+  readonly items: Items
+  readonly size: number
+  /** Undefined after the last page of a whole list. */
+  readonly next: Attempt<Page> | undefined
 }
+
+/** Go's encoder writes an empty list as null. */
+export const itemsOf = ({ items }: Paging, page: unknown): Items | undefined => {
+  const arrays = () =>
+    Object.entries(page as object).filter(
+      ([key, one]) => Array.isArray(one) && !/^_?(errors|warnings|messages|links)$/.test(key)
+    )
+  const lone = (found: ReadonlyArray<[string, unknown]>) => (found.length === 1 ? found[0]?.[1] : undefined)
+  const found = items !== undefined ? Json.at(page ?? {}, items) : Json.isObject(page) ? lone(arrays()) : page
+  return found === null ? [] : Array.isArray(found) ? found : undefined
+}
+
+const usualKey = (item: unknown): string =>
+  ["id", "uuid", ["metadata", "uid"]].map((place) => Json.text(Json.at(item, place))).find(Boolean) ??
+  Json.stringify([item])
 
 /** The target of `rel="next"` in a `Link` header (RFC 8288). */
 const linked = (header = ""): string | undefined =>
@@ -32,31 +56,113 @@ const linked = (header = ""): string | undefined =>
     return (quoted ?? bare)?.toLowerCase().split(/\s+/).includes("next")
   })?.[1]
 
-const nextOf = ({ link, cursor }: Paging, { json, headers }: Reply, first: string): string | undefined => {
-  if (!cursor) return link === undefined ? linked(headers.link) : Json.text(Json.at(json, link))
-  const value = "at" in cursor ? Json.text(Json.at(json, cursor.at)) : headers[cursor.header.toLowerCase()]
-  if (!value) return undefined
-  const parameter = new URLSearchParams({ [cursor.parameter]: value })
-  return `${first}${first.includes("?") ? "&" : "?"}${parameter}`
+const withParameters = (url: string, parameters: Readonly<Record<string, string>>): string =>
+  url + Address.query(parameters).replace("?", url.includes("?") ? "&" : "?")
+
+/** The parameter that asks for what follows so many pages and items, if the list is read by counting. */
+const position = ({ page, offset }: Paging, pages: number, items: number): Record<string, string> | undefined =>
+  page ? { [page.parameter]: String((page.first ?? 1) + pages) } : offset && { [offset.parameter]: String(items) }
+
+const cursorIn = (
+  cursor: NonNullable<Paging["cursor"]>,
+  { json, headers }: Reply,
+  items: Items
+): string | undefined => {
+  if ("header" in cursor) return headers[cursor.header.toLowerCase()]
+  return Json.text("at" in cursor ? Json.at(json, cursor.at) : Json.at(items.at(-1), cursor.ofLast))
 }
 
-export const all = (reader: Reader, first: string): Effect.Effect<ReadonlyArray<unknown>, Fault.Fault> =>
-  Effect.gen(function* () {
-    const { paging, speaker } = reader
-    const refuse = (detail: string) => Effect.fail(Fault.final(detail))
-    const found: Array<ReadonlyArray<unknown>> = []
+const refuse = (detail: string, kind: Fault.Fault["kind"] = "final") => Effect.fail({ ...Fault.final(detail), kind })
+
+const declare = "The provider's authors should check the client's paging option."
+
+/** A list that changed while it was read fails as `lag`, since it may be whole when it is read again. */
+export const first = (reader: Reader): Attempt<Page> =>
+  Effect.suspend(() => {
+    const { paging, speaker, key } = reader
+    const start = withParameters(reader.url, paging.parameters ?? {})
     const visited = new Set<string>()
-    for (let url: string | undefined = first; url !== undefined; ) {
-      if (visited.has(url)) return yield* refuse("The link to the next page leads to an earlier one.")
-      if (visited.size === mostPages) return yield* refuse(`The list has more than ${mostPages} pages.`)
-      visited.add(url)
-      const reply: Reply = yield* reader.read(url)
-      const items = itemsOf(paging, reply.json)
-      if (!Array.isArray(items)) return yield* Effect.fail(Fault.unexpected(speaker, reply, "it has no list of items"))
-      found.push(items)
-      const next = nextOf(paging, reply, first)
-      if (!next) return found.flat()
-      url = reader.follow(next, url)
+    const keys = new Set<string>()
+    const totals = new Set<number>()
+    let [received, distinct] = [0, 0]
+
+    const linkOn = (
+      reply: Reply,
+      items: Items,
+      { total, pages, more, pointsOn }: Extent.Extent
+    ): string | undefined => {
+      const { cursor, link } = paging
+      const counted = position(paging, visited.size, received)
+      if (!counted && !cursor)
+        return link === undefined ? linked(reply.headers.link) : Json.text(Json.at(reply.json, link))
+      if (more === false) return undefined
+      if (cursor) {
+        const value = cursorIn(cursor, reply, items)
+        return value && withParameters(start, { [cursor.parameter]: value })
+      }
+      // A short page proves nothing, since a service may cap the size that was asked for.
+      const isLast =
+        items.length === 0 || (!pointsOn && (distinct >= (total ?? Infinity) || visited.size >= (pages ?? Infinity)))
+      return isLast && !more ? undefined : withParameters(start, counted ?? {})
     }
-    return yield* refuse(`The link to the next page leads outside ${reader.base}, and was not followed.`)
+
+    const shortfall = ({ total = 0, pages = 0, more, pointsOn }: Extent.Extent, isEmpty: boolean) => {
+      // When an earlier item is deleted, the later ones move up, and one is passed over.
+      const wanted = paging.cursor ? total : Math.max(total, ...totals)
+      const isCut =
+        more ??
+        (!(isEmpty && visited.size > 1) && (pointsOn || visited.size < pages) && (distinct !== total || !totals.size))
+      if (distinct >= wanted && !isCut) return undefined
+      const what = `The service gave ${distinct}${distinct < wanted ? ` of ${wanted}` : ""} items of the list`
+      return totals.size > 1 || received > distinct
+        ? refuse(`${what}, which changed while it was read. Try again.`, "lag")
+        : refuse(`${what}, and has more, but no next page was found. ${declare}`)
+    }
+
+    const read = (url: string): Attempt<Page> =>
+      Effect.gen(function* () {
+        if (visited.has(url)) return yield* refuse("The link to the next page leads to an earlier one.")
+        if (visited.size === mostPages) return yield* refuse(`The list has more than ${mostPages} pages.`)
+        visited.add(url)
+        const reply = yield* reader.read(url)
+        if (Refusal.mentionsError(reply.json)) return yield* Effect.fail(Fault.of(speaker, reply))
+        // Only a list that is empty as a whole may be null.
+        const found =
+          reply.json === null && received > 0 && !position(paging, 0, 0) ? undefined : itemsOf(paging, reply.json)
+        const extent = Extent.of(paging, reply, found?.length ?? 0)
+        const mayLack = Json.isObject(reply.json) && (paging.omitsEmpty || extent.total === 0)
+        if (!found && !mayLack) return yield* Effect.fail(Fault.unexpected(speaker, reply, "it has no list of items"))
+        const given = found ?? []
+        const keyOf = (item: unknown): string => key?.(item) ?? usualKey(item)
+        const items = keys.size === 0 ? given : given.filter((item) => !keys.has(keyOf(item)))
+        received += given.length
+        distinct += items.length
+        if (extent.total !== undefined) totals.add(extent.total)
+        if (items.length === 0 && given.length > 0 && totals.size < 2 && position(paging, 0, 0))
+          return yield* refuse(`The service gave the same items for another page. ${declare}`)
+        const page = { items, size: reply.size }
+        const link = linkOn(reply, given, extent)
+        if (!link) return { ...page, next: shortfall(extent, given.length === 0) }
+        for (const item of items) keys.add(keyOf(item))
+        const next = reader.follow(link, reply.url)
+        const outside = `The link to the next page leads outside ${reader.base}, and was not followed.`
+        return { ...page, next: next ? read(next) : refuse(outside) }
+      })
+
+    return read(withParameters(start, position(paging, 0, 0) ?? {}))
   })
+
+export const all = (reader: Reader): Attempt<Items> =>
+  Effect.gen(function* () {
+    const found: Array<Items> = []
+    let size = 0
+    for (let next: Page["next"] = first(reader); next; ) {
+      if (size > mostMiB * 2 ** 20)
+        return yield* refuse(`The list is larger than ${mostMiB} MiB. Narrow it with a filter.`)
+      const page: Page = yield* next
+      found.push(page.items)
+      size += page.size
+      next = page.next
+    }
+    return found.flat()
+  }).pipe(Effect.retry({ while: ({ kind, status }) => kind === "lag" && status === undefined, times: 2 }))

@@ -1,6 +1,6 @@
 /** Remembers what a client has just written, by which it tells a replica that lags from the truth. */
 import type { Json, Path } from "../Api.ts"
-import { isObject, at as lookUp } from "../Json.ts"
+import { isBlank, isObject, at as lookUp } from "../Json.ts"
 
 interface Leaf {
   readonly keys: ReadonlyArray<string>
@@ -12,9 +12,6 @@ const leaves = (value: unknown, keys: ReadonlyArray<string>, at: number): Readon
   if (!isObject(value)) return value === undefined ? [] : [{ keys, value, at }]
   return Object.entries(value).flatMap(([key, inner]) => leaves(inner, [...keys, key], at))
 }
-
-const isBlank = (value: unknown): boolean =>
-  value === null || value === "" || (typeof value === "object" && Object.values(value).every(isBlank))
 
 /** A service may reorder a collection, add defaults to its items, and spell "nothing" in its own way. */
 const shows = (read: unknown, written: unknown): boolean => {
@@ -36,12 +33,15 @@ export class Recent {
   readonly #created = new Map<string, { readonly collection: string; readonly body: Json; readonly at: number }>()
   /** By address: what was written and no read has shown yet. */
   readonly #unseen = new Map<string, ReadonlyArray<Leaf>>()
+  /** The ids of what was created, and the addresses of what was deleted, until a read finds them. */
+  readonly #missing = new Set<string>()
 
   constructor(lag: number) {
     this.#lag = lag
   }
 
   created(collection: Path, id: string, body: object, now: number): void {
+    this.#missing.add(id)
     if (this.#lag === 0) return
     this.#created.set(id, { collection: collection.join("/"), body: { ...body }, at: now })
   }
@@ -57,8 +57,14 @@ export class Recent {
   }
 
   deleted(path: Path): void {
+    this.#missing.add(`/${path.join("/")}`)
     this.#created.delete(path.at(-1) ?? "")
     this.#unseen.delete(path.join("/"))
+  }
+
+  /** Whether a write of this client explains a 404. */
+  mayBeMissing(path: Path): boolean {
+    return this.#missing.has(path.at(-1) ?? "") || this.#missing.has(`/${path.join("/")}`)
   }
 
   /** Whether a path leads to or through an object that has just been created. */
@@ -86,6 +92,7 @@ export class Recent {
 
   /** Takes an object as the truth about the properties that it shows. */
   accept(path: Path, object: unknown): void {
+    for (const key of [path.at(-1) ?? "", `/${path.join("/")}`]) this.#missing.delete(key)
     const rest = this.#unseen.get(path.join("/"))?.filter(({ keys }) => lookUp(object, keys) === undefined)
     if (rest?.length) this.#unseen.set(path.join("/"), rest)
     else this.#unseen.delete(path.join("/"))

@@ -2,19 +2,25 @@
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
-import type { Api, Path, Query, Reply, Write } from "../Api.ts"
+import * as Placeholder from "../../model/diagnostic/Placeholder.ts"
+import * as Warnings from "../../network/Warnings.ts"
+import type { Api, Page, Path, Query, Reply, Request } from "../Api.ts"
 import * as Json from "../Json.ts"
 import { RestError } from "../RestError.ts"
+import * as Absence from "./Absence.ts"
 import * as Address from "./Address.ts"
 import type { Call, Send, Shared } from "./Connection.ts"
 import * as Fault from "./Fault.ts"
 import * as Pages from "./Pages.ts"
 import type { Recent } from "./Recent.ts"
+import * as Refusal from "./Refusal.ts"
 import * as Retry from "./Retry.ts"
 
 type Attempt<A> = Effect.Effect<A, Fault.Fault>
 
 export interface Version extends Shared {
+  /** `stable`, or the name of a gate. */
+  readonly name: string
   readonly root: Address.Root
   /** The bases of the service's other versions. */
   readonly others: ReadonlyArray<Address.Root>
@@ -28,113 +34,185 @@ const unlessGone = <A>(call: Attempt<A>): Attempt<A | null> =>
 
 const idOf = ({ json }: Reply): string | undefined => Json.text(Json.at(json, "id"))
 
-export const make = ({ service, speaker, root, others, send, recent, firstDelay, lock }: Version): Api => {
-  const notJson = (reply: Reply) =>
-    Effect.fail(Fault.unexpected(speaker, reply, `it is not JSON. ${Fault.wayOut(speaker)}`))
-  const read = (call: Call): Attempt<Reply> =>
-    Effect.flatMap(send(call), (reply) => (reply.json === undefined ? notJson(reply) : Effect.succeed(reply)))
+export const make = (version: Version): Api => {
+  const { name, service, speaker, root, others, recent, firstDelay, lock } = version
+  let served = false
+  const send: Send = (call) =>
+    Effect.map(version.send(call), (reply) => {
+      served = true
+      Warnings.show(reply.headers.warning, Placeholder.current())
+      return reply
+    })
+
+  const asJson = (reply: Reply): Attempt<Reply> => {
+    if (reply.json !== undefined) return Effect.succeed(reply)
+    const text =
+      Refusal.isPage(reply) || reply.text === "" ? "" : ` (${Refusal.shown(Refusal.read(reply), []).slice(0, 500)})`
+    return Effect.fail(Fault.unexpected(speaker, reply, `it is not JSON${text}. ${Fault.wayOut(speaker)}`))
+  }
 
   const decode = <A>(schema: Schema.Decoder<A>, reply: Pick<Reply, "status" | "json">): Attempt<A> =>
     Effect.mapError(Schema.decodeUnknownEffect(schema)(reply.json), ({ message }) =>
       Fault.unexpected(speaker, reply, message)
     )
+  const decodeAll = <A>(schema: Schema.Decoder<A>, items: ReadonlyArray<unknown>): Attempt<ReadonlyArray<A>> =>
+    Effect.forEach(items, (json) => decode(schema, { status: 200, json }))
 
-  const queried = (call: Call, query: Query = {}): Call => {
+  const callTo = (method: string, path: Path, query: Query = {}): Call => {
     const own = service.query ? service.query(query) : query.where
-    return { ...call, url: call.url + Address.query({ ...root.parameters, ...own, ...query.parameters }) }
+    const url = root.href + Address.path(path) + Address.query({ ...root.parameters, ...own, ...query.parameters })
+    return { method, path, url, headers: query.headers, fresh: false }
   }
 
   const worded = <A>(request: string, work: Attempt<A>): Effect.Effect<A, RestError> =>
     Effect.mapError(work, (fault) => {
       const wait = fault.retryAfter ? `\n\nThe service asks for a wait of ${fault.retryAfter / 1000} s.` : ""
-      return new RestError(`${request} failed. ${fault.detail}${wait}`, fault)
+      const absence = fault.kind === "gone" ? "proven" : fault.absence
+      return new RestError(`${request} failed. ${fault.detail}${wait}`, { ...fault, absence })
     })
+
+  const label = (method: string, address: string): string => `${`${method} ${root.label}`.trim()} ${address}`
 
   /** Runs one operation on a path, and words its failure for the operator. */
-  const operate = <A>(method: string, path: Path, run: (call: Call, now: number) => Attempt<A>) =>
+  const operate = <A>(
+    method: string,
+    path: Path,
+    query: Query | undefined,
+    run: (call: Call, now: number) => Attempt<A>
+  ) =>
     Effect.flatMap(Clock.currentTimeMillis, (now) => {
-      const start = `${method} ${root.label}`.trim()
       if (!path.every(Address.isSegment)) {
-        const what = `${start} ${JSON.stringify(`/${path.join("/")}`)}`
+        const what = label(method, JSON.stringify(`/${path.join("/")}`))
         return Effect.fail(new RestError(`${what} was not sent: an id must be valid text other than "", "." or "..".`))
       }
-      const address = Address.path(path)
-      const call = { method, path, url: root.href + address, fresh: recent.isNew(path, now) }
-      return worded(`${start} ${address}`, run(call, now))
+      const call = { ...callTo(method, path, query), fresh: recent.isNew(path, now) }
+      return worded(label(method, Address.path(path)), run(call, now))
     })
 
-  /** Sends a write and remembers it. A web page in place of an answer means that something else answered. */
-  const written = (call: Call, { method, path, body, contentType, creates }: Write): Attempt<Reply> =>
+  /** Sends a request for which a 404 would change state. */
+  const proving = (call: Call, query: Query | undefined): Attempt<Reply> =>
+    Absence.proven(send(call), () => ({
+      speaker,
+      served,
+      preview: name === "stable" ? undefined : name,
+      path: call.path,
+      collection: query?.collection,
+      expected: call.method === "GET" && recent.mayBeMissing(call.path),
+      look: (path) => send(callTo("GET", path))
+    }))
+
+  const read = (call: Call, query: Query | undefined, now: number): Attempt<Reply> => {
+    const once = proving({ ...call, batched: Json.isBlank(call.headers ?? null) }, query)
+    return Effect.tap(
+      Retry.whileStale(once, ({ json }) => recent.isStale(call.path, json, now), firstDelay),
+      ({ json }) => Effect.sync(() => recent.accept(call.path, json))
+    )
+  }
+
+  /** Sends a write and remembers it. */
+  const written = (call: Call, { query, creates }: Pick<Request, "query" | "creates">): Attempt<Reply> =>
     Effect.gen(function* () {
-      const fresh = call.fresh && !(method === "PUT" && creates)
-      const reply = yield* send(queried({ ...call, fresh, body, contentType }))
-      if (reply.text.startsWith("<")) return yield* notJson(reply)
+      const { method, path, body } = call
+      const isToObject = method !== "POST" && !creates
+      const reply = yield* isToObject ? proving(call, query) : send({ ...call, fresh: call.fresh && method === "POST" })
       const now = yield* Clock.currentTimeMillis
       const id = creates?.(reply)
-      if (id !== undefined) recent.created(method === "POST" ? path : path.slice(0, -1), id, body ?? {}, now)
-      else if (body && method !== "POST") recent.changed(path, body, now)
+      if (method === "DELETE") recent.deleted(path)
+      else if (id !== undefined) recent.created(path.at(-1) === id ? path.slice(0, -1) : path, id, body ?? {}, now)
+      else if (body && isToObject) recent.changed(path, body, now)
       return reply
-    }).pipe(Effect.mapError((fault) => (method === "POST" ? Fault.unrecorded(fault) : fault)))
+    }).pipe(Effect.mapError((fault) => (creates ? Fault.unrecorded(fault) : fault)))
 
-  const write: Api["write"] = (request) =>
-    operate(request.method, request.path, (call) =>
-      request.method === "DELETE"
-        ? Effect.tap(unlessGone(written(call, request)), () => Effect.sync(() => recent.deleted(request.path)))
-        : written(call, request)
+  const request: Api["request"] = ({ method, path, query, headers, creates, ...rest }) =>
+    operate(method.toUpperCase(), path, query, (start, now) => {
+      const call = { ...rest, ...start, headers: { ...start.headers, ...headers } }
+      return call.method === "GET" ? read(call, query, now) : written(call, { query, ...(creates && { creates }) })
+    })
+
+  const write: Api["write"] = ({ contentType, ...given }) =>
+    request({ ...given, headers: { ...given.headers, ...(contentType && { "content-type": contentType }) } }).pipe(
+      Effect.catchIf(
+        ({ absence }) => given.method === "DELETE" && absence === "proven",
+        () => Effect.succeed(null)
+      )
     )
 
-  const until = (call: Call, isDone: (json: unknown) => boolean): Attempt<void> =>
+  const reader = (call: Call, query: Query | undefined): Pages.Reader => ({
+    paging: query?.paging ?? service.paging ?? {},
+    key: query?.key,
+    speaker,
+    base: root.href,
+    url: call.url,
+    // Nothing proves that a collection is gone, and a list that lacks a page must not pass for one that is.
+    read: (url) =>
+      Effect.flatMap(send({ ...call, url }), asJson).pipe(
+        Effect.mapError((fault) => (fault.kind === "gone" ? { ...fault, kind: "final" } : fault))
+      ),
+    follow: (link, from) => Address.follow(link, from, "version", root, others)
+  })
+
+  const until = (ask: Attempt<Reply>, isDone: Parameters<Api["poll"]>[1], after: Reply | undefined): Attempt<void> =>
     Retry.until(
-      Effect.map(unlessGone(send(call)), (reply) => ({
-        done: isDone(reply === null ? null : reply.json),
+      Effect.map(unlessGone(ask), (reply) => ({
+        done: isDone(reply === null ? null : reply.json, reply),
         retryAfter: reply ? Fault.retryAfter(reply) : undefined
       })),
-      firstDelay
+      firstDelay,
+      after && Fault.retryAfter(after)
     )
 
   return {
+    request,
+    find: (path, query) =>
+      operate("GET", path, query, (call, now) =>
+        Effect.flatMap(read(call, query, now), (reply) => (reply.text ? asJson(reply) : Effect.succeed(reply))).pipe(
+          unlessGone
+        )
+      ),
     get: (path, schema, query) =>
-      operate("GET", path, (call, now) =>
-        Effect.gen(function* () {
-          const once = read({ ...queried(call, query), batched: true })
-          const reply = yield* Retry.whileStale(once, ({ json }) => recent.isStale(path, json, now), firstDelay)
-          recent.accept(path, reply.json)
-          return yield* decode(schema, reply)
-        }).pipe(unlessGone)
+      operate("GET", path, query, (call, now) =>
+        read(call, query, now).pipe(
+          Effect.flatMap(asJson),
+          Effect.flatMap((reply) => decode(schema, reply)),
+          unlessGone
+        )
       ),
     list: (path, schema, query) =>
-      operate("GET", path, (call, now) => {
-        const reader: Pages.Reader = {
-          paging: service.paging ?? {},
-          speaker,
-          base: root.href,
-          read: (url) => read({ ...call, url }),
-          follow: (link, from) => Address.follow(link, from, "version", root, others)
-        }
+      operate("GET", path, query, (call, now) => {
         const expected = recent.expected(path, query?.where ?? {}, now)
-        const pages = Pages.all(reader, queried(call, query).url)
-        return Effect.flatMap(
-          Retry.whileStale(pages, (items) => items.length < expected, firstDelay),
-          (items) => Effect.forEach(items, (json) => decode(schema, { status: 200, json }))
-        )
+        const all = Retry.whileStale(Pages.all(reader(call, query)), (items) => items.length < expected, firstDelay)
+        return Effect.flatMap(all, (items) => decodeAll(schema, items))
       }),
+    page: <A>(path: Path, schema: Schema.Decoder<A>, query?: Query) => {
+      const decoded = (page: Attempt<Pages.Page>): Attempt<Page<A>> =>
+        Effect.flatMap(page, ({ items, next }) =>
+          Effect.map(decodeAll(schema, items), (items) => ({
+            items,
+            next: next && worded(label("GET", Address.path(path)), decoded(next))
+          }))
+        )
+      return operate("GET", path, query, (call) => decoded(Pages.first(reader(call, query))))
+    },
     post: (path, body, schema) =>
-      operate("POST", path, (call) =>
-        Effect.flatMap(written(call, { method: "POST", path, body, creates: idOf }), (reply) =>
+      operate("POST", path, undefined, (call) =>
+        Effect.flatMap(written({ ...call, body }, { creates: idOf }), (reply) =>
           Effect.mapError(decode(schema, reply), (fault) => Fault.unrecorded(fault, idOf(reply)))
         )
       ),
-    put: (path, body) => Effect.asVoid(write({ method: "PUT", path, body })),
-    patch: (path, body) => Effect.asVoid(write({ method: "PATCH", path, body })),
+    put: (path, body) => Effect.asVoid(request({ method: "PUT", path, body })),
+    patch: (path, body) => Effect.asVoid(request({ method: "PATCH", path, body })),
     delete: (path) => Effect.asVoid(write({ method: "DELETE", path })),
     lock,
     write,
-    poll: (at, isDone) => {
-      if (typeof at !== "string") return operate("GET", at, (call) => until(queried(call), isDone))
-      const url = Address.follow(at, `${root.href}/`, "origin", root, others)
+    poll: (at, isDone, after, query) => {
+      if (typeof at !== "string") {
+        const seen = (reply: Reply) => Effect.sync(() => recent.accept(at, reply.json))
+        return operate("GET", at, query, (call) => until(Effect.tap(proving(call, query), seen), isDone, after))
+      }
+      const url = Address.follow(at, after?.url ?? `${root.href}/`, "origin", root, others)
       const outside = Fault.final("Its link leads to another server or API version, and was not followed.")
-      const work = url ? until({ method: "GET", url, path: [], fresh: true }, isDone) : Effect.fail(outside)
-      return worded("The wait for the service's operation", work)
+      const ask = url ? send({ method: "GET", url, path: [], fresh: true, reports: true }) : Effect.fail(outside)
+      return worded("The wait for the service's operation", until(ask, isDone, after))
     }
   }
 }

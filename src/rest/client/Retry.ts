@@ -58,6 +58,9 @@ export const whileStale = <A>(
 /** Looks again until a look says `done`. Only the operation's time-out ends the wait. */
 export const until = <E>(
   look: Effect.Effect<{ readonly done: boolean; readonly retryAfter?: number | undefined }, E>,
-  firstDelay: Duration.Input
-): Effect.Effect<void, E> =>
-  Effect.asVoid(Effect.repeat(look, { schedule: asAsked(firstDelay), until: ({ done }) => done }))
+  firstDelay: Duration.Input,
+  firstWait: number | undefined
+): Effect.Effect<void, E> => {
+  const looks = Effect.asVoid(Effect.repeat(look, { schedule: asAsked(firstDelay), until: ({ done }) => done }))
+  return firstWait ? Effect.delay(looks, firstWait) : looks
+}

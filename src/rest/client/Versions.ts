@@ -44,7 +44,8 @@ export const make = (service: Service<never>): Effect.Effect<Client<string>, Err
     return Object.fromEntries(
       bases.map(({ name, root, headers }) => {
         const others = bases.flatMap((other) => (other.name === name ? [] : [other.root]))
-        return [name, Requests.make({ ...common, root, others, send: Connection.make(shared, root, headers) })]
+        const send = Connection.make(shared, root, others, headers)
+        return [name, Requests.make({ ...common, name, root, others, send })]
       })
     )
   })

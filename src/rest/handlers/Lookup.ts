@@ -28,12 +28,12 @@ const criteria = ({ members }: Endpoint.Endpoint, { names }: Template, known: Js
     return wanted === undefined ? [] : [{ member, wanted }]
   })
 
-/** A service may ignore a filter, or take it for a prefix. An argument that is no property, such as `search`, passes. */
+/** A service may ignore a filter, or take it for a prefix. An item that lacks the property does not match. */
 const has = (object: Json, { keys, field }: Member, wanted: string): boolean => {
-  const found = at(object, keys)
-  if (field.options.compare === "ignore-case")
-    return found === undefined || asText(found)?.toLowerCase() === wanted.toLowerCase()
-  return found === undefined || asText(found)?.normalize() === wanted
+  const found = asText(at(object, keys))
+  return field.options.compare === "ignore-case"
+    ? found?.toLowerCase() === wanted.toLowerCase()
+    : found?.normalize() === wanted
 }
 
 export const make = (endpoint: Endpoint.Endpoint, into: string | undefined, version: string, gate?: Gate): Read => {

@@ -252,7 +252,7 @@ describe("something other than Graph", () => {
       expect((await failure(stable.list(["groups"], Named))).message).toContain("leads outside")
     }
     const { read } = await impostor(() => [307, "", { location: elsewhere }])
-    expect((await failure(read("x"))).message).toContain("a redirect, which is never followed")
+    expect((await failure(read("x"))).message).toContain("a redirect that was not followed")
     expect(other.connections()).toBe(0)
   })
 

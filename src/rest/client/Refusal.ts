@@ -1,0 +1,110 @@
+/** Reads a service's own words out of a reply, and tells a 2xx that holds an error from one that holds an object. */
+import { hidden } from "../../model/diagnostic/Scrubber.ts"
+import type { Reply, Json as Tree } from "../Api.ts"
+import * as Json from "../Json.ts"
+import type { Refusal } from "../Service.ts"
+
+const first = (places: ReadonlyArray<unknown>, names: ReadonlyArray<string>): string | undefined =>
+  places.flatMap((place) => names.map((name) => Json.at(place, name))).find((one) => typeof one === "string" && one) as
+    | string
+    | undefined
+
+const idNames = ["request-id", "request_id", "requestId", "RequestId", "trace_id"]
+const idHeaders = /^(x-([a-z]+-)?request-?id|request-id|x-correlation-id|audit-id)$/
+
+/**
+ * The error formats in common use: RFC 9457, OAuth, JSON:API, OData, Kubernetes, and `{ message }` or `{ error }`.
+ * The message is empty for JSON of any other form.
+ */
+export const read = (reply: Reply): Refusal => {
+  const { json, headers, text } = reply
+  const errors = Json.at(json, "errors")
+  const inner = Array.isArray(errors) ? errors[0] : Json.at(json, "error")
+  const places = [inner, json]
+  const worded = first(places, ["message", "error_description", "detail", "title", "msg", "errorMessage"])
+  const bare = places.find((one) => typeof one === "string") as string | undefined
+  return {
+    ...reply,
+    code: first(places, ["code", "reason", "error_code"]) ?? (worded && bare),
+    message: worded ?? bare ?? text,
+    requestId:
+      first([Json.at(inner, "innerError"), Json.at(inner, "innererror"), ...places], idNames) ??
+      Object.entries(headers).find(([name]) => idHeaders.test(name))?.[1]
+  }
+}
+
+/** HTML or XHTML, which is a proxy's or a web server's way to answer, and no API's. */
+export const isPage = ({ text }: Reply): boolean =>
+  text.startsWith("<") && (!text.startsWith("<?xml") || /<html\b/i.test(text.slice(0, 1000)))
+
+/** Whether a 404 is in an error format, and not one in which a gateway or a framework says that it has no such route. */
+export const isInFormat = ({ json, message }: Refusal): boolean =>
+  Json.isObject(json) &&
+  !Json.isBlank(json) &&
+  !/\bno (matching )?route (match|found|to\b)|^route [a-z]+:/i.test(message)
+
+/** Whether the body says that something failed. An object may well say so of itself. */
+export const mentionsError = (json: unknown): json is Tree => {
+  if (!Json.isObject(json)) return false
+  const { error, errors, errorMessage, error_message, ok, success, status, code, statusCode, result } = json
+  return (
+    [error, errors, errorMessage, error_message].some((one) => one && one !== "0" && !Json.isBlank(one)) ||
+    [ok, success].includes(false) ||
+    [status, result].some((one) => typeof one === "string" && /^(error|fail|failed|failure)$/i.test(one)) ||
+    [status, code, statusCode].some((one) => typeof one === "number" && one >= 400 && one < 600)
+  )
+}
+
+const ofAnError =
+  /^(@.*|err.*|ok|success|status.*|code|reason|messages?|msg|details?|title|type|kind|instance|result|apiversion|(request|trace|correlation).?id|timestamp|path|warnings?|meta|retry.*|hint|help|description|cause|fields?|documentation.?url)$/i
+
+/** Whether the body is an error and nothing else. */
+export const isError = (json: unknown): boolean =>
+  mentionsError(json) &&
+  (([json.ok, json.success].includes(false) && (json.id ?? json.name) === undefined) ||
+    Object.entries(json).every(([key, value]) => ofAnError.test(key) || Json.isBlank(value)))
+
+const assent = /\b(ok|success\w*|created|accepted|updated|saved|deleted|removed|done|no content)\b/i
+const dissent = /\b(not|cannot|unable|error|fail\w*|denied|invalid|refused)\b|n't\b/i
+
+/** Whether a 200 to a write has text other than "OK" or the like. To a POST, text may also be the result. */
+export const isComplaint = (method: string, { status, json, text }: Reply): boolean => {
+  const said = typeof json === "string" ? json : text
+  return status === 200 && said !== "" && (dissent.test(said) || (method !== "POST" && !assent.test(said)))
+}
+
+const secretName = "[\\w-]*(?:[\\w-]key|secret|token|passw|credential)[\\w-]*"
+const quoted = (text: string): string => text.replace(/[^\w]/g, "\\$&")
+
+/**
+ * The message, or else the body, for the operator. Either may echo the object with a secret that the service has just
+ * made, and that no scrubber knows. So it hides the value of a property that is named in `sensitive` or like a secret,
+ * and in a body every text that is neither prose nor a short word.
+ */
+export const shown = ({ message, json }: Refusal, sensitive: ReadonlyArray<string>): string => {
+  const name = `(?:${[secretName, ...sensitive.map(quoted)].join("|")})`
+  const isSecret = new RegExp(`^${name}$`, "i")
+  const found: Array<string> = []
+  const masked = (value: unknown, secret: boolean, listed = false): unknown => {
+    if (Array.isArray(value)) return value.map((one) => masked(one, secret, true))
+    if (Json.isObject(value))
+      return Object.fromEntries(
+        Object.entries(value).map(([key, one]) => [key, masked(one, secret || isSecret.test(key))])
+      )
+    const text = Json.text(value) ?? ""
+    // As in `{ "password": ["is too short"] }`.
+    if (text === "" || (listed && /^[^\n]* [^\n]*$/.test(text))) return value
+    if (secret && text.length >= 4) found.push(text)
+    return secret || (typeof value === "string" && !/\s|^[a-z_]{1,20}$/i.test(value)) ? hidden : value
+  }
+  const body = masked(json, false)
+  if (message === "") return body === undefined || body === null ? "" : Json.stringify(body as object)
+  const assignment = new RegExp(
+    `((?<![\\w-])${name}(?:["']\\s*:|\\s*=>?|:(?= ?\\S*\\d| ?["']|\\S))\\s*)("[^"]*"|'[^']*'|\\[[^\\]]*\\]|[^\\s,;&)}]+)`,
+    "gi"
+  )
+  return found
+    .slice(0, 100)
+    .reduce((text, secret) => text.replaceAll(secret, hidden), message.slice(0, 10_000))
+    .replace(assignment, `$1${hidden}`)
+}

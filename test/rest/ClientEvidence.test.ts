@@ -1,0 +1,158 @@
+/** What the client believes: a body and not its status, and a 404 only with proof. */
+import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
+import { DataSource, Network, Provider } from "plansafe"
+import { Harness } from "plansafe/testing"
+import { describe, expect, test } from "vitest"
+import { type Answer, connect, declare, failure, run, serve } from "./Server.ts"
+
+const thing = ["things", "a"]
+const any = Schema.Unknown
+
+const always = async (answer: Answer, options = {}) => connect((await serve(() => answer)).url, options)
+
+describe("a 200", () => {
+  test.each<[unknown, string]>([
+    [{ error: "It is locked" }, "It is locked"],
+    [{ error: { code: 7, message: "It is locked" }, requestId: "r" }, "It is locked"],
+    [{ success: false, errors: [{ message: "It is locked" }], messages: [], result: null }, "It is locked"],
+    [{ ok: false, error: "locked", needed: "admin" }, "locked"],
+    [{ status: "error", message: "It is locked" }, "It is locked"],
+    [{ kind: "Status", apiVersion: "v1", metadata: {}, status: "Failure", message: "It is locked" }, "It is locked"],
+    [{ code: 500, msg: "It is locked" }, "It is locked"],
+    ["It is locked", "It is locked"],
+    ["It could not be deleted", "It could not be deleted"],
+    ["<html>Sign in</html>", "not"]
+  ])("with %j is an error with its words", async (body, words) => {
+    const { stable } = await always([200, body])
+    const calls = [stable.patch(thing, {}), stable.delete(thing), stable.get(thing, any), stable.list(["things"], any)]
+    for (const call of calls) expect((await failure(Effect.asVoid(call))).message).toContain(words)
+  })
+
+  test.each<unknown>([
+    "",
+    "OK",
+    "Deleted successfully.",
+    { ok: true, error: null, errors: [] },
+    { id: "a", status: "failed", error: "The build broke" },
+    { enabled: true, error: "The last sync failed" }
+  ])("with %j is a success", async (body) => {
+    const { stable } = await always([200, body])
+    expect(await run(stable.request({ method: "PATCH", path: thing }))).toMatchObject({ status: 200 })
+  })
+
+  test("is judged by classify first", async () => {
+    const verdicts = async (body: object, verdict: string) => {
+      const { stable } = await always([200, body], { classify: () => verdict })
+      return run(Effect.catch(stable.get(thing, any), ({ message }) => Effect.succeed(message)))
+    }
+    expect(await verdicts({ rc: 9 }, "final")).toContain('{"rc":9}')
+    expect(await verdicts({ rc: 4 }, "gone")).toBeNull()
+    expect(await verdicts({ code: 404, message: "Ours" }, "success")).toEqual({ code: 404, message: "Ours" })
+  })
+})
+
+test.each<unknown>([
+  { id: "a", seed: "the hidden words" },
+  { object: { id: "a", seed: ["hidden-1"] } },
+  { id: "a", undeclared: "sk-hidden-1" },
+  { message: 'Cannot index {"id":"a","seed":"the hidden words"}' },
+  { message: "Cannot store the hidden words", object: { seed: "the hidden words" } },
+  "Cannot index Thing(id=a, seed=hidden, api_key: hidden1)"
+])("a create's 500 with %j shows no new secret", async (body) => {
+  const { stable } = await always([500, body])
+  const { message } = await failure(stable.request({ method: "POST", path: ["things"], sensitive: ["seed"] }))
+  expect(message).toContain("(sensitive)")
+  expect(message).not.toContain("hidden")
+})
+
+test("a Warning header is shown, through the kit and through Network.fetch", async () => {
+  const warning = ['299 - "unknown field \\"spec.retry\\""', '110 cache "Response is Stale"']
+  const { url } = await serve(() => [200, {}, { warning }])
+  const { config, client } = declare(url)
+  const dataSources = [
+    DataSource.make("kit", {}, { client, read: (_, { client }) => Effect.as(client.stable.put(thing, {}), {}) }),
+    DataSource.make(
+      "own",
+      {},
+      { client: config.client([], () => Network.fetch), read: (_, { client }) => client(url).then(() => ({})) }
+    )
+  ]
+  await using harness = await Harness.open(Provider.make("lab", { config, dataSources }))
+  for (const name of ["kit", "own"]) {
+    const { diagnostics } = await harness.plan({ resources: { [`data.lab_${name}.it`]: {} } })
+    expect(diagnostics).toMatchObject([{ severity: "warning", detail: 'unknown field "spec.retry"' }])
+  }
+})
+
+describe("a 404", () => {
+  const xhtml = '<?xml version="1.0"?><!DOCTYPE html><html xmlns="http://www.w3.org/1999/xhtml">Not Found</html>'
+
+  test.each<unknown>([
+    "",
+    "404 page not found",
+    xhtml,
+    "<html>Not Found</html>",
+    {},
+    { message: "no Route matched with those values" }
+  ])("of %j for everything is never taken for gone", async (body) => {
+    const { stable } = await always([404, body])
+    for (const call of [Effect.asVoid(stable.get(thing, any)), stable.delete(thing)])
+      expect(await failure(call)).toMatchObject({ status: 404, message: expect.stringContaining("any proxy") })
+  })
+
+  const asking = async (routes: Record<string, Answer>, rest: Answer = [404]) => {
+    const server = await serve(({ url }) => routes[url] ?? rest)
+    return { ...server, ...(await connect(server.url)) }
+  }
+
+  test("in the service's format costs no other request", async () => {
+    const { stable, lines } = await asking({}, [404, { message: "No such thing" }])
+    expect([await run(stable.get(thing, any)), lines()]).toEqual([null, ["GET /v1/things/a"]])
+  })
+
+  test.each<[string, Record<string, Answer>, boolean]>([
+    ["zones/z/things/a", { "/v1/zones/z/things": [200, []] }, true],
+    ["zones/z/things/a", { "/v1/zones/z/things": [405] }, true],
+    ["zones/z/things/a", { "/v1/zones": [200, { zones: [{ id: "y" }] }] }, true],
+    ["zones/z/things/a", { "/v1/zones": [200, { zones: [{ id: "z" }] }] }, false],
+    ["zones/z/things/a", { "/v1/zones/z": [200, {}] }, false],
+    ["zones/z/things/a", { "/v1/zones/z/things": [200, [{ name: "a" }]] }, false],
+    ["zones/z/things/a", { "/v1/zones/z/things": [200, "<html>Welcome</html>"] }, false],
+    ["apis/group/v1beta1/things/a", { "/v1/apis/group": [200, { versions: [] }] }, false]
+  ])("that is empty for %s, beside %j, is gone: %s", async (path, routes, isGone) => {
+    const { stable } = await asking(routes)
+    const outcome = isGone ? { _tag: "Success" } : { failure: { absence: "unproven" } }
+    expect(await run(Effect.result(stable.get(path.split("/"), any)))).toMatchObject(outcome)
+    expect(await run(Effect.result(stable.delete(path.split("/"))))).toMatchObject(outcome)
+  })
+
+  test("that is empty is confirmed by the collection that the query names", async () => {
+    const { stable } = await asking({ "/v1/orgs/o/repos": [200, []] })
+    expect(await run(stable.find(["repos", "o", "r"], { collection: ["orgs", "o", "repos"] }))).toBeNull()
+  })
+
+  test("that a gateway gave once does not save the object from its delete", async () => {
+    const server = await serve(({ url }) =>
+      server.requests.length === 1 ? [404] : url === "/v1/things" ? [200, []] : undefined
+    )
+    server.objects.set("/things/a", {})
+    await run((await connect(server.url)).stable.delete(thing))
+    expect(server.objects.size).toBe(0)
+  })
+
+  test("after this client's own delete needs no proof", async () => {
+    const server = await serve(({ method }) => [method === "DELETE" ? 200 : 404])
+    const { stable } = await connect(server.url)
+    expect(await run(Effect.andThen(stable.delete(thing), stable.get(thing, any)))).toBeNull()
+    expect(server.lines()).toHaveLength(2)
+  })
+
+  test("from a preview is believed only while some of the preview answers", async () => {
+    const notFound: Answer = [404, { error: { code: "NotFound", message: "Not found" } }]
+    expect((await failure((await asking({}, notFound)).beta.delete(thing))).message).toMatch(
+      /may have been withdrawn.*state rm/
+    )
+    expect(await run((await asking({ "/beta/things": [200, []] }, notFound)).beta.get(thing, any))).toBeNull()
+  })
+})
