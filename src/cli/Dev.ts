@@ -4,10 +4,10 @@ import * as Fs from "node:fs"
 import { constants, tmpdir } from "node:os"
 import { basename, join } from "node:path"
 import * as Bundle from "./Bundle.ts"
-import * as Addresses from "./dev/Addresses.ts"
 import * as CliConfig from "./dev/CliConfig.ts"
 import * as DummyProvider from "./dev/DummyProvider.ts"
 import type { Debugging } from "./dev/Served.ts"
+import * as SourceAddresses from "./dev/SourceAddresses.ts"
 import * as Entry from "./Entry.ts"
 import * as Shell from "./Shell.ts"
 import * as Wrapped from "./Wrapped.ts"
@@ -76,7 +76,7 @@ export const run = async (entry: string, command: Command, options: Options): Pr
   const child = await Wrapped.childOf(loaded, options.wrapped)
   const carried = child && { executable: child.path, protocol: child.protocol.version, sha256: child.sha256 }
   const root = command.find((word) => word.startsWith("-chdir="))?.slice("-chdir=".length) ?? "."
-  const addresses = Addresses.of(name, root)
+  const addresses = SourceAddresses.of(name, root)
   console.error(`Bundling ${entry} as ${addresses.join(" and ")}…`)
 
   // Only its owner can read it, which matters for the tokens in the CLI's configuration.
@@ -92,7 +92,7 @@ serve(() => import("${Bundle.entryModule}"), ${JSON.stringify(debugging)}, ${JSO
   Fs.writeFileSync(script, await Bundle.make(entry, source, { standalone: false, tracedAt: script }))
   const launcher = `#!/bin/sh\nexec ${[process.execPath, "--enable-source-maps", script].map(Shell.quote).join(" ")}\n`
   for (const address of addresses)
-    Fs.writeFileSync(join(folder, `terraform-provider-${Addresses.typeOf(address)}`), launcher, { mode: 0o700 })
+    Fs.writeFileSync(join(folder, `terraform-provider-${SourceAddresses.typeOf(address)}`), launcher, { mode: 0o700 })
 
   for (const address of addresses) DummyProvider.write(folder, address)
 

@@ -1,7 +1,7 @@
 import { join } from "node:path"
 import { expect, test } from "vitest"
-import * as Addresses from "../../src/cli/dev/Addresses.ts"
 import * as CliConfig from "../../src/cli/dev/CliConfig.ts"
+import * as SourceAddresses from "../../src/cli/dev/SourceAddresses.ts"
 import { project } from "./Project.ts"
 
 const requires = (body: string) => `terraform {\n  required_providers {\n${body}\n  }\n}\n`
@@ -43,7 +43,7 @@ test.each<[string, Record<string, string>, Array<string>]>([
     ["me/shop", "far/shop"]
   ]
 ])("the address is found with %s", (_, files, addresses) => {
-  expect(Addresses.of("shop", project(files))).toEqual(addresses)
+  expect(SourceAddresses.of("shop", project(files))).toEqual(addresses)
 })
 
 test("each CLI keeps the files that it would have read", () => {

@@ -52,7 +52,7 @@ test("no summary is passed in a way that this test cannot follow", () => {
 test("the start of every error that the server throws is on the page", () => {
   const thrown = sources
     .filter(({ file }) => /^server.(plugin|protocol)\b/.test(file))
-    .flatMap(({ code }) => after(/new (?:Error|Damaged)\(/, code))
+    .flatMap(({ code }) => after(/new (?:Error\(|Damaged\(\{\s*message:)/, code))
   const starts = thrown.map((message) => /^.*?\.(?= |\\n|$)/.exec(message)?.[0] ?? `${message}\0`)
   expect(starts.length).toBeGreaterThan(4)
   expect(unlisted(starts)).toEqual([])

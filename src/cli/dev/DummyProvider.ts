@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { zipSync } from "fflate"
 import * as Header from "../package/Header.ts"
-import * as Addresses from "./Addresses.ts"
+import * as SourceAddresses from "./SourceAddresses.ts"
 
 /** It must never change, because lock files hold its checksum. */
 const program = `#!/bin/sh
@@ -15,7 +15,7 @@ export const mirrorIn = (folder: string): string => join(folder, "mirror")
 
 /** A zip, because `init` would only link to a folder. The version is the lowest that the CLIs take. */
 export const write = (folder: string, address: string): void => {
-  const file = `terraform-provider-${Addresses.typeOf(address)}`
+  const file = `terraform-provider-${SourceAddresses.typeOf(address)}`
   const zip = zipSync({ [file]: Buffer.from(program) }, { os: 3, attrs: 0o100755 << 16, mtime: "2000-01-01T00:00" })
   for (const host of address.split("/").length === 3 ? [""] : ["registry.terraform.io", "registry.opentofu.org"]) {
     const place = join(mirrorIn(folder), host, address)
