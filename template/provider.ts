@@ -53,5 +53,4 @@ const note = Resource.make(
   }
 )
 
-// With strict, a key that a read leaves out is empty, so a value that someone cleared is drift.
-export default Provider.make("acme", { config, resources: [note], strict: true })
+export default Provider.make("acme", { config, resources: [note] })

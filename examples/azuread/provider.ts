@@ -9,6 +9,5 @@ import { servicePrincipal, servicePrincipalLookup } from "./servicePrincipal.ts"
 export default Provider.make("azuread", {
   config,
   resources: [application, conditionalAccessPolicy, connectorGroup, group, servicePrincipal],
-  dataSources: [applicationLookup, groupLookup, servicePrincipalLookup],
-  strict: true
+  dataSources: [applicationLookup, groupLookup, servicePrincipalLookup]
 })

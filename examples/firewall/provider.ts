@@ -44,4 +44,4 @@ const serverRules = Resource.make(
   }
 )
 
-export default Provider.make("firewall", { config, resources: [serverRules], strict: true })
+export default Provider.make("firewall", { config, resources: [serverRules] })

@@ -4,4 +4,4 @@ import { configMapV1 } from "../kubernetes/configMapV1.ts"
 import { api } from "./client.ts"
 import { config } from "./config.ts"
 
-export default Provider.wrap("kubernetes", { config, strict: true, resources: [configMapV1(api)] })
+export default Provider.wrap("kubernetes", { config, resources: [configMapV1(api)] })

@@ -66,7 +66,7 @@ const assigned = ({ metadata: { name, namespace, uid, resourceVersion, generatio
 /** Says which labels and annotations something else manages. */
 export type Ignores = (map: "labels" | "annotations", key: string) => boolean
 
-/** What the server leaves out is left out here, so the provider must be `strict`. */
+/** What the server leaves out is left out here, which says that it is empty. */
 export const toState = (reply: unknown, ignores?: Ignores): Resource.Result<typeof fields> => {
   const stored = decode(reply)
   const { id, metadata } = assigned(stored)

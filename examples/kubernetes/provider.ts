@@ -9,7 +9,6 @@ import { tokenRequest } from "./tokenRequest.ts"
 
 export default Provider.make("kubernetes", {
   config,
-  strict: true,
   resources: [configMap, configMapV1(api)],
   ephemeralResources: [tokenRequest],
   listResources: [configMapList],

@@ -88,4 +88,4 @@ const database = Resource.make(
   }
 )
 
-export default Provider.make("mysql", { config, resources: [database], strict: true })
+export default Provider.make("mysql", { config, resources: [database] })

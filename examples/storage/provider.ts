@@ -82,4 +82,4 @@ const volume = Resource.make(
   }
 )
 
-export default Provider.make("storage", { config, resources: [bucket, storedFunction, volume], strict: true })
+export default Provider.make("storage", { config, resources: [bucket, storedFunction, volume] })

@@ -11,7 +11,7 @@ const read = async (...[input, init]: Parameters<typeof fetch>) => {
     return { request, body: request.body ? Buffer.from(await request.arrayBuffer()) : null }
   } catch (error) {
     throw refusal(
-      error instanceof Placeholder.SlipError ? error.message : "The request has a malformed URL, header or body."
+      error instanceof Placeholder.ConversionError ? error.message : "The request has a malformed URL, header or body."
     )
   }
 }

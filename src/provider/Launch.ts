@@ -44,7 +44,7 @@ export const launch = (provider: Provider, version?: string): Effect.Effect<Sess
       services: Context.add(services, Release.Current, release),
       secrets: Scrubber.store(),
       leases: new Set(),
-      placeholders: Placeholder.launch(provider.strict),
+      placeholders: Placeholder.launch(),
       scrub: (text, ...also) => scrub(text, launched.placeholders.fetched, ...also),
       runtime: () => {
         if (Deferred.isDoneUnsafe(stopping)) return "The provider was interrupted before it began."

@@ -30,8 +30,6 @@ export interface Provider {
   /** @internal What builds its layer. */
   readonly services: Services.Services | undefined
   /** @internal */
-  readonly strict: boolean
-  /** @internal */
   readonly meta: Meta.Meta | undefined
   /** @internal Only for one from `Provider.wrap`. */
   readonly wrapping: Wrapping.Wrapping | undefined
@@ -56,11 +54,6 @@ export interface Options<
   readonly meta?: Fields
   /** The Effect services that handlers can `yield*`. It is built when the first handler runs, and released at exit. */
   readonly layer?: Layer.Layer<never, unknown>
-  /**
-   * A key that a `read` leaves out is empty, so a value that the service cleared is drift. And turning a secret into text
-   * without `Redacted.value` throws. New providers should set it.
-   */
-  readonly strict?: boolean
 }
 
 type ServicesOf<Type> = Type extends { readonly "~services"?: infer R } ? Exclude<R, undefined> : never
@@ -97,7 +90,7 @@ const assemble = (name: string, options: Parts, wrapping: Wrapping.Wrapping | un
   if (!/^[a-z](-?[a-z0-9])*$/.test(name)) {
     Declare.refuse(`"${name}" cannot name a provider: use lower-case letters, digits and single hyphens.`)
   }
-  const { config = ProviderConfig.make({}), layer, strict = false } = options
+  const { config = ProviderConfig.make({}), layer } = options
   const hasTypes = wrapping !== undefined || Kinds.keys.some((key) => key !== "functions" && options[key]?.length)
   const declaration = {
     ...Declaration.withControls(config.declaration, name, hasTypes),
@@ -126,7 +119,6 @@ const assemble = (name: string, options: Parts, wrapping: Wrapping.Wrapping | un
     declaration,
     types,
     services,
-    strict,
     wrapping,
     meta: options.meta && Meta.make(options.meta)
   }

@@ -91,7 +91,7 @@ describe("names", () => {
     expect(requests[0]?.text).toBe('{"big":9007199254740995}')
   })
 
-  test("a property that the service stops showing is drift, without strict too", async () => {
+  test("a property that the service stops showing is drift", async () => {
     const { apply, objects } = await start(() => ({ id, note }))
     await apply({ note: "a" })
     objects.set("/things/o1", { id: "o1" })

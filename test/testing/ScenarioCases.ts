@@ -122,7 +122,9 @@ export const cases = (cli: string | undefined) => {
   })
 
   test.concurrent("an import that lacks what state has fails, unless the attribute is ignored", async () => {
-    const { provider, calls } = make({ read: () => ({ name: "a", tags: ["y", "x"], rule: [{}] }) })
+    const { provider, calls } = make({
+      read: (state: { name: string | null }) => (state.name ? state : { name: "a", tags: ["y", "x"], rule: [{}] })
+    })
     const body = { name: "a", note: later("n"), tags: ["x", "y"], labels: {}, rule: [{ host: "h" }] }
     const step = {
       resources: { [a]: { ...body, keys: { hunter: "2" }, timeouts: { create: "1m" } } },

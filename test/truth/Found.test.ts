@@ -15,7 +15,11 @@ test("an element whose key is partly unknown is promised no prior element's toke
     id: "1",
     rule: input.rule.map((one) => ({ ...one, token: `of ${one.name}` }))
   })
-  const { resource } = Memory.resource("thing", { rule }, { create: write, update: write, read: () => ({}) })
+  const { resource } = Memory.resource(
+    "thing",
+    { rule },
+    { create: write, update: write, read: (state: object) => state }
+  )
   await Scenario.run(Provider.make("demo", { resources: [resource] }), [
     { resources: { [address]: { rule: [{ zone: "z", name: "a" }] } } },
     {

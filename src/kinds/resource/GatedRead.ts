@@ -45,11 +45,9 @@ export const read = (
         // The stable API has just shown the object, and only it can say that one is gone.
         unread(`The ${gate.name} API does not show the object.`)
       } else {
-        const side =
-          justWritten || attempt.success === undefined
-            ? { only, filling: true }
-            : { only, discovering: purpose === "import", ...Refresh.manners(call) }
-        current = yield* operation.merge({ name: "read", gate }, current, attempt.success, side)
+        current = yield* justWritten || attempt.success === undefined
+          ? operation.merge({ name: "read", gate }, current, attempt.success, { only, filling: true })
+          : Refresh.merge(call, operation, gate, current, attempt.success, { only, discovering: purpose === "import" })
       }
     }
     return current

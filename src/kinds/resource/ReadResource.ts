@@ -56,10 +56,11 @@ const find = (
       const problem = { path: [], reason: "must be the object, or null if it is gone" }
       yield* call.report([ProviderFault.problem(type, `${handler} handler`, problem)])
     }
-    const state = yield* operation.merge({ name: "read", gate: home }, prior, result, {
+    const state = yield* Refresh.merge(call, operation, home, prior, result, {
       except,
       discovering: imported === true,
-      ...Refresh.manners(call, origin)
+      // A zero that SDKv2 stored, and that is now null, must not come back as drift.
+      ...(origin === "sdkv2" && { zeroIsNull: "both ways" })
     })
     if (home || (imported && definition.movesTo)) return { state, home }
     return { state: yield* GatedRead.read(call, operation, routing, state, imported ? "import" : "refresh"), home }

@@ -59,7 +59,7 @@ export interface Request<A> {
   readonly summary: string
   /** The declaration of `objects`. */
   root(): Field.Field
-  /** The values in the request, whose secrets an author's code may let slip. */
+  /** The values in the request, whose secrets must stay out of messages. */
   readonly objects: ReadonlyArray<Value>
   /** The body of the reply if the work fails. */
   readonly fallback: A
@@ -106,11 +106,10 @@ export const answer = <A>(
     // The CLI prints the line that a diagnostic points at, and an author's failure may point anywhere.
     const withoutLine = ({ path, ...rest }: Diagnostic.Diagnostic): Diagnostic.Diagnostic =>
       path === undefined || Secrets.isOnLine(root(), path) ? rest : { ...rest, path }
-    const reply = (body: A, errors: ReadonlyArray<Diagnostic.Diagnostic> = []) => {
-      shared.placeholders.warnings.forEach(reporter.warn)
-      shared.placeholders.warnings.clear()
-      return { ...body, diagnostics: [...warnings.values(), ...errors].map(withoutLine) }
-    }
+    const reply = (body: A, errors: ReadonlyArray<Diagnostic.Diagnostic> = []) => ({
+      ...body,
+      diagnostics: [...warnings.values(), ...errors].map(withoutLine)
+    })
     const done = Effect.catchDefect(
       Effect.suspend(() => {
         for (const object of objects) reporter.conceal(object)

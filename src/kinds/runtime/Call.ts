@@ -6,7 +6,7 @@ import * as ToWire from "../../model/schema/ToWire.ts"
 import type * as Wire from "../../model/schema/Wire.ts"
 import type { Value } from "../../model/value/Value.ts"
 import * as Answer from "./Answer.ts"
-import { type Definition, readsWhole } from "./Definition.ts"
+import type { Definition } from "./Definition.ts"
 import type { Described, Reply } from "./Reply.ts"
 import type { Runtime } from "./Runtime.ts"
 import * as TargetGuard from "./TargetGuard.ts"
@@ -18,8 +18,6 @@ export interface Call<D extends Definition = Definition> extends Answer.Reporter
   /** Its schema, as the CLI has it. */
   readonly block: Wire.Block
   readonly runtime: Runtime
-  /** Whether a key that a `read` leaves out is empty. */
-  readonly strictReads: boolean
   /** Like `scrub`, with the secrets of every object that the launch has met. */
   scrubAll(text: string): string
   route(object: Routing.Question): Routing.Routing
@@ -100,7 +98,6 @@ export const serve = <D extends Definition>(launched: Launched, type: string, de
           definition,
           block: block(),
           runtime,
-          strictReads: definition.kind.managed && (runtime.strict || definition.options[readsWhole] === true),
           scrubAll: (text) => launched.scrub(text, launched.secrets),
           route: (object) => Routing.make(type, definition, runtime.decide, object),
           meta: request.meta ?? null,

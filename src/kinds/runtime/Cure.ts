@@ -106,7 +106,6 @@ const ofValues = ({ fields, config, ...place }: Difference): string => {
   }
   if (Num.is(planned) && Num.is(result) && Math.fround(Num.toNumber(planned)) === Math.fround(Num.toNumber(result)))
     return compare("`compare: Math.fround`")
-  if (result === null && Zero.is(planned)) return "If the service leaves out empty values, they can use `strict: true`."
   if (secret || result === null || result === "") return unread
   if (typeof planned === "string" || Num.is(planned)) return compare("a `compare` function")
   return "No option covers this: their handler must fail if the service does not take the value."

@@ -24,15 +24,11 @@ export type Handlers = {
   readonly [Name in "create" | "read" | "update" | "delete" | "write" | "open" | "list" | "invoke" | "run"]?: Handler
 }
 
-/** The REST kit's option. Its `read` gives the service's whole reply, so it is understood as under `strict`. */
-export const readsWhole: unique symbol = Symbol("readsWhole")
-
 /** The REST kit's option. A gate's `write` sends back what the service chose, so that is read first if it is not known. */
 export const sendsBack: unique symbol = Symbol("sendsBack")
 
 /** The options that every kind takes. */
 export interface Options extends Handlers {
-  readonly [readsWhole]?: boolean
   readonly [sendsBack]?: boolean
   readonly description?: string
   readonly deprecated?: string

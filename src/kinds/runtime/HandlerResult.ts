@@ -67,9 +67,9 @@ export interface Origin {
 /** As the author wrote it, such as `read` or `beta.write`. */
 export const nameOf = ({ name, gate }: Origin): string => (gate ? `${gate.name}.${name}` : name)
 
-const mannersOf = ({ strictReads }: Call, { name }: Origin): Replies.Manners => ({
+const mannersOf = ({ definition }: Call, { name }: Origin): Replies.Manners => ({
   from: name === "import" || name === "read" ? name : "write",
-  zeroIsNull: strictReads ? "in the result" : undefined
+  zeroIsNull: definition.kind.managed ? "in the result" : undefined
 })
 
 /** Whether the place is in an unread attribute that is not taken from this result. Its mask may have any type. */

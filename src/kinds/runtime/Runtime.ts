@@ -14,8 +14,6 @@ import type * as Meta from "./Meta.ts"
 
 export interface Runtime {
   readonly resolved: Resolved
-  /** The option of `Provider.make`. */
-  readonly strict: boolean
   /** The declaration of `provider_meta`. */
   readonly meta: Meta.Meta | undefined
   readonly client: Client.Pool
@@ -33,7 +31,7 @@ export interface Runtime {
 /** Clients and services are released when `scope` closes. */
 export const make = (
   resolved: Resolved,
-  { services, strict, meta }: Pick<Runtime, "strict" | "meta"> & { readonly services: Services | undefined },
+  { services, meta }: Pick<Runtime, "meta"> & { readonly services: Services | undefined },
   scope: Scope.Scope,
   stopped: Effect.Effect<void>
 ): Runtime => {
@@ -45,7 +43,6 @@ export const make = (
   const client = Client.pool(resolved, scope)
   return {
     resolved,
-    strict,
     meta,
     client,
     waivers: waiversOf(resolved),

@@ -15,7 +15,7 @@ type Result = Value.Value<Value.Missing>
 const isDefault = ({ shape, fallback }: Field.Field, value: Result): boolean =>
   fallback !== null && Value.isKnown(value) && Equality.equals(shape.type, value, fallback)
 
-/** `field` holds the elements. With `nullToo`, a null in the result counts as left out, as it does under `strict`. */
+/** `field` holds the elements. With `nullToo`, a null in the result counts as left out. */
 export const alike = (
   field: Field.Field,
   bases: Value.Value,

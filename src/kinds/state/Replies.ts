@@ -1,7 +1,7 @@
 /**
  * What a service's reply says about one attribute or block, before `Merge.ts` lays it over the value so far. A reply is
  * not always to be taken at its word: it masks a password (`unread`), has keys of its own in a map (`ignoreExtraKeys`),
- * and under `strict` says by silence that something is empty.
+ * and says by silence that something is empty.
  */
 import * as Field from "../../model/schema/Field.ts"
 import * as Walk from "../../model/schema/Walk.ts"
@@ -16,12 +16,10 @@ export interface Manners {
   readonly from?: "read" | "write" | "import" | undefined
   /** No plan binds the result, so a computed attribute may go from null to empty. */
   readonly reading?: boolean
-  /** If given, a key that is left out is empty, except for these attributes, which identify the object. */
-  readonly emptyExcept?: ReadonlySet<Field.Field> | undefined
+  /** If given, a key that is left out is empty, unless this says that its value so far stays. */
+  readonly keeps?: ((field: Field.Field, base: Value.Value) => boolean) | undefined
   /** Whether a null in the result equals a `false` or `0` so far, and with `both ways`, the reverse too. */
   readonly zeroIsNull?: "in the result" | "both ways" | undefined
-  /** Inside a field that has `replace`. */
-  readonly replacing?: boolean
   /** Inside an object that was left out, whose members the merge hands down as nulls. */
   readonly leftOut?: boolean
 }
@@ -35,12 +33,10 @@ export interface Heard extends Manners {
 const unread = ({ options }: Field.Field, base: Value.Value, result: Result, { from, reading }: Manners): Result =>
   from === "write" && (Value.isUnknown(base) || (reading && options.volatile)) ? result : Value.missing
 
-/** What stands for a key that a strict read left out. */
-const emptied = (field: Field.Field, base: Value.Value, replacing: boolean): Result => {
+/** What stands for a key that a read left out. */
+const emptied = (field: Field.Field, base: Value.Value): Result => {
   const nested = Field.nested(field.shape) !== undefined
   if (!nested && base !== null && Zero.is(base)) return Value.missing
-  // Null means the default. An object from before the attribute existed has that, and must not be replaced for it.
-  if (field.fallback !== null && replacing) return null
   return field.mode === "required" || field.fallback !== null ? Zero.of(field.shape) : Field.absent(field)
 }
 
@@ -60,16 +56,16 @@ export const hear = (field: Field.Field, base: Value.Value, given: Result, manne
   if (manners.from === undefined) return { result: given }
   // What is shown once is taken whole, whatever the attributes inside it say.
   if (options.unread) return { result: unread(field, base, given, manners), from: undefined }
-  const replacing = Boolean(manners.replacing || options.replace)
-  const { emptyExcept } = manners
-  if (emptyExcept && (Value.isMissing(given) || manners.leftOut)) {
-    if (Field.isComputed(field) || emptyExcept.has(field)) return { result: Value.missing }
-    return { result: emptied(field, base, replacing), replacing, leftOut: true }
+  const { keeps } = manners
+  if (keeps && (Value.isMissing(given) || manners.leftOut)) {
+    if (!keeps(field, base)) return { result: emptied(field, base), leftOut: true }
+    // Null means the default, which an object from before the attribute existed has.
+    return { result: base === null && field.fallback !== null ? null : Value.missing }
   }
-  if (!options.ignoreExtraKeys) return { result: given, replacing }
+  if (!options.ignoreExtraKeys) return { result: given }
   const all = options.ignoreExtraKeys === true && isOpen(field, base)
   const isOurs = (key: string): boolean => all || (Value.isEntries(base) && base.has(key))
-  return { result: withoutExtraKeys(field, given, isOurs), replacing }
+  return { result: withoutExtraKeys(field, given, isOurs) }
 }
 
 const ignoring = new WeakMap<Field.Shape, boolean>()

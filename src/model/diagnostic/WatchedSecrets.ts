@@ -7,7 +7,7 @@ import * as Redactable from "effect/Redactable"
 import * as Redacted from "effect/Redacted"
 import * as Path from "../value/Path.ts"
 
-/** Gets the secret's path, and the placeholder that takes its place. `converted` may throw. */
+/** Gets the secret's path, and the placeholder that takes its place. `converted` throws. */
 export interface Listener {
   converted(path: string, placeholder: string): void
   logged(path: string, placeholder: string): void

@@ -77,7 +77,6 @@ export const resource = (name: string, fields: Fields, given: Given, unmixed: bo
     import: path.names.length === 1 ? path.names[0] : path.names.length > 0 ? path.names : () => ({}),
     resendGated: isPut,
     ...given,
-    [Definition.readsWhole]: true,
     [Definition.sendsBack]: isPut || endpoint.members.some(echoes),
     ...overridden(whole(given.gate), given),
     ...Object.fromEntries(

@@ -10,7 +10,7 @@ test("what a delete notes before it fails reaches the next attempt", async () =>
     { name: Attribute.required(Schema.String, { replace: true }) },
     {
       create: () => ({}),
-      read: () => ({}),
+      read: (state: object) => state,
       delete: (_, { privateData }) => {
         seen.push(privateData.get("job"))
         privateData.set("job", "7")

@@ -53,7 +53,7 @@ export const service = (manner: Manner = (_, value) => value, held: Body | null 
     held,
     calls: [] as Array<string>,
     reply: (): object | null => self.held && { id: "1", ...(shown(self.held, manner) as object) },
-    provider: (fields: Fields, { strict = false, ...options }: Body = {}): Provider.Provider => {
+    provider: (fields: Fields, options: Body = {}): Provider.Provider => {
       const write = (name: string, input: object) => {
         self.calls.push(name)
         self.held = structuredClone(input) as Body
@@ -71,7 +71,7 @@ export const service = (manner: Manner = (_, value) => value, held: Body | null 
         },
         ...options
       } as never)
-      return Provider.make("lab", { resources: [resource], strict: strict === true })
+      return Provider.make("lab", { resources: [resource] })
     }
   }
   return self

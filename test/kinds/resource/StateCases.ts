@@ -14,7 +14,7 @@ const config = ProviderConfig.make({ host: Attribute.optional(Schema.String, { d
 const client = config.client(["host"], () => ({}))
 
 const release = (fields: Fields, upgrades: ReadonlyArray<(state: Body) => Body> = []) => {
-  const memory = Memory.resource("disk", fields, { client, upgrades, read: () => ({}) })
+  const memory = Memory.resource("disk", fields, { client, upgrades, read: (state: object) => state })
   return { ...memory, provider: Provider.make("lab", { config, resources: [memory.resource] }) }
 }
 

@@ -25,14 +25,14 @@ export const cases = (cli: string | undefined): void => {
     })
 
     test.each([
-      ["masks it", masks, false],
-      ["leaves it out, under strict", omits, true],
-      ["says only that it is set", ((name, value) => (name === "password" ? true : value)) as Manner, false]
-    ])("a value is written and kept when the service %s", async (_, manner, strict) => {
+      ["masks it", masks],
+      ["leaves it out", omits],
+      ["says only that it is set", ((name, value) => (name === "password" ? true : value)) as Manner]
+    ])("a value is written and kept when the service %s", async (_, manner) => {
       const api = service(manner)
       const holds = (value: string) => () => expect(unwrap(api.held ?? {}).password).toBe(value)
       await Scenario.run(
-        api.provider(declare({ password }), { strict }),
+        api.provider(declare({ password })),
         [
           { ...step({ password: "a" }), after: holds("a") },
           { ...step({ password: "b" }, "update"), after: holds("b") }
@@ -116,7 +116,7 @@ export const cases = (cli: string | undefined): void => {
     }
     const body = { seed: "s", boot: { seed: "b" }, key: [{ text: "k" }] }
     await Scenario.run(
-      api.provider(fields, { update: undefined, strict: true }),
+      api.provider(fields, { update: undefined }),
       [{ ...imported(body), expect: { state: { [it]: body } }, after: () => expect(api.calls).toEqual([]) }],
       { cli }
     )

@@ -24,7 +24,7 @@ describe.each([
   ])("is an error from the %s, and the object stays in state", async (name, options) => {
     await using harness = await Harness.open(make({ name: text }).provider)
     await harness.apply({ resources: { [it]: { name: "a" } } })
-    const release = make({ name: text }, { read: () => ({}), ...options }, config).provider
+    const release = make({ name: text }, { read: (state: object) => state, ...options }, config).provider
     const { ok } = await harness.apply({ release, resources: name === "delete" ? {} : { [it]: { name: "b" } } })
     expect([ok, harness.state()[it]?.attributes.name]).toEqual([false, "a"])
   })

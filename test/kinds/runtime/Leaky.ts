@@ -69,7 +69,7 @@ const login = Resource.make(
         void Promise.reject(new Error(`slip by rejection ${text}`))
         return { id: "1" }
       }),
-    read: () => ({}),
+    read: (state: object) => state,
     update: () => {},
     delete: () => {}
   }

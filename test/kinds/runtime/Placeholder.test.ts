@@ -48,7 +48,6 @@ interface Client {
   readonly token: unknown
 }
 interface Options {
-  readonly strict?: boolean
   readonly token?: (token: unknown) => unknown
   readonly layer?: (token: unknown) => unknown
   readonly source?: (token: unknown) => unknown
@@ -57,7 +56,7 @@ interface Options {
 }
 
 const apply = async (create: (input: Input, client: Client) => unknown, options: Options = {}) => {
-  const { strict = false, token = (one) => one, notes = ["hello"] } = options
+  const { token = (one) => one, notes = ["hello"] } = options
   const load = (settings: { readonly token: unknown }) => {
     options.source?.(settings.token)
     return {}
@@ -80,11 +79,11 @@ const apply = async (create: (input: Input, client: Client) => unknown, options:
       const work = create(input, client)
       return Effect.isEffect(work) ? Effect.as(work as Effect.Effect<void>, {}) : Promise.resolve(work).then(() => ({}))
     },
-    read: () => ({}),
+    read: (state: object) => state,
     update: () => {},
     delete: () => {}
   })
-  await using harness = await Harness.open(Provider.make("db", { config, layer, resources: [resource], strict }))
+  await using harness = await Harness.open(Provider.make("db", { config, layer, resources: [resource] }))
   const body = (note: string): Body => ({ note, password: "S3CRET-1", once: "S3CRET-2", user: [{ key: "S3CRET-3" }] })
   const resources = Object.fromEntries(notes.map((note, index) => [`db_login.n${index}`, body(note)]))
   const result = await harness.apply({ provider: { token: "S3CRET-4" }, resources })
@@ -92,28 +91,21 @@ const apply = async (create: (input: Input, client: Client) => unknown, options:
   return { ok: result.ok, message: said(result), count: result.diagnostics.length }
 }
 
-describe.each<[string, (secret: unknown) => string, string]>([
-  ["a template", (one) => `'${one}'`, "'<redacted>'"],
-  ["String", String, "<redacted>"],
-  ["join", (one) => ["a", one].join(), "a,<redacted>"],
-  ["JSON.stringify", (one) => JSON.stringify({ one }), '{"one":"<redacted>"}'],
-  ["a replacer", (one) => JSON.stringify([one], (_, value) => value), '["<redacted>"]'],
-  ["URLSearchParams", (one) => `${new URLSearchParams({ one: one as string })}`, "one=%3Credacted%3E"]
-])("a secret in %s", (_, toText, expected) => {
-  test("is an error under strict, which names it and the cure", async () => {
-    const { ok, message } = await apply(({ password }) => toText(password), { strict: true })
+describe.each<[string, (secret: unknown) => string]>([
+  ["a template", (one) => `'${one}'`],
+  ["String", String],
+  ["join", (one) => ["a", one].join()],
+  ["JSON.stringify", (one) => JSON.stringify({ one })],
+  ["a replacer", (one) => JSON.stringify([one], (_, value) => value)],
+  ["URLSearchParams", (one) => `${new URLSearchParams({ one: one as string })}`]
+])("a secret in %s", (_, toText) => {
+  test("is an error, which names it and the cure", async () => {
+    const { ok, message } = await apply(({ password }) => toText(password))
     expect([ok, message]).toEqual([false, expect.stringMatching(/attribute password .*Redacted\.value/)])
-  })
-
-  test("is otherwise one warning, and the same text as ever", async () => {
-    const texts: Array<string> = []
-    const result = await apply(({ password }) => texts.push(toText(password), toText(password)))
-    expect(result).toEqual({ ok: true, count: 1, message: expect.stringContaining("attribute password ") })
-    expect(texts).toEqual([expected, expected])
   })
 })
 
-describe.each([true, false])("with strict %s", (strict) => {
+describe("a secret", () => {
   test.each<[string, string, Parameters<typeof apply>[0], Options]>([
     ["a block", "attribute user[0].key ", ({ user }) => JSON.stringify(user), {}],
     ["a write-only attribute", "attribute once ", ({ once }) => `${once}`, {}],
@@ -123,8 +115,8 @@ describe.each([true, false])("with strict %s", (strict) => {
     ["a layer", "setting token ", () => {}, { layer: String }],
     ["a source", "setting token ", () => {}, { source: String }]
   ])("the secret of %s is named", async (_, name, create, options) => {
-    expect(await apply(create, { ...options, strict })).toMatchObject({
-      ok: !strict,
+    expect(await apply(create, options)).toMatchObject({
+      ok: false,
       message: expect.stringContaining(name)
     })
   })
@@ -139,7 +131,7 @@ describe.each([true, false])("with strict %s", (strict) => {
       expect([Equal.equals(password, Redacted.make("S3CRET-1")), Redacted.value(password)]).toEqual([true, "S3CRET-1"])
       return Effect.log(password, input).pipe(Effect.annotateLogs({ password }), Effect.provide(Logger.layer(loggers)))
     }
-    expect(await apply(create, { strict })).toEqual({ ok: true, count: 0, message: "" })
+    expect(await apply(create)).toEqual({ ok: true, count: 0, message: "" })
     expect(lines.map((line) => line.includes("<redacted>") && !/S3CRET|threw/.test(line))).toEqual(Array(7).fill(true))
   })
 })
@@ -156,16 +148,11 @@ describe("Network.fetch", () => {
     ["a logger's text", (input) => [url, post(Formatter.formatJson(input))]],
     ["a setting's header", (_, { token }) => [url, { headers: { authorization: `Bearer ${token}` } }]]
   ])("sends no placeholder in %s", async (_, request) => {
-    for (const strict of [true, false]) {
-      const { ok, message } = await apply(
-        async (input, client) => {
-          await Promise.resolve()
-          await client.fetch(...request(input, client))
-        },
-        { strict }
-      )
-      expect([ok, received, message]).toEqual([false, [], expect.stringMatching(/Cannot create.*Redacted\.value/)])
-    }
+    const { ok, message } = await apply(async (input, client) => {
+      await Promise.resolve()
+      await client.fetch(...request(input, client))
+    })
+    expect([ok, received, message]).toEqual([false, [], expect.stringMatching(/Cannot create.*Redacted\.value/)])
   })
 
   test("sends no placeholder that the client's builder made, whatever the operator wrote", async () => {
@@ -188,15 +175,5 @@ describe("Network.fetch", () => {
     }
     await apply(create, { notes: ["slip", "<redacted>"] })
     expect(received).toEqual(["<redacted>"])
-  })
-
-  test("tells an operator's sentence from a placeholder in the same call", async () => {
-    const create = async ({ note, password }: Input, { fetch }: Client) => {
-      const slip = `${password}`
-      await fetch(url, post(`${note}`))
-      await fetch(url, post(`${note} ${slip}`))
-    }
-    const { ok } = await apply(create, { notes: ["it was <redacted> here"] })
-    expect([ok, received]).toEqual([false, ["it was <redacted> here"]])
   })
 })

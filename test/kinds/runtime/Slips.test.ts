@@ -47,7 +47,7 @@ describe("work that a function returns", () => {
     const client = config.client(["host"], ({ host }) => Effect.cached(Effect.succeed({ id: host })))
     const create = (_: unknown, context: { readonly client: Effect.Effect<object> }) =>
       Effect.map(context.client, (made) => made)
-    await Scenario.run(make({}, { client, create, read: () => ({}) }, config).provider, [
+    await Scenario.run(make({}, { client, create, read: (state: object) => state }, config).provider, [
       { resources: { [it]: {} }, expect: { state: { [it]: { id: "a.test" } } } }
     ])
   })
@@ -129,6 +129,7 @@ describe("a result's keys", () => {
 
   test.each([{ ttlSeconds: 1, ttl_seconds: "1" }, { ttlSeconds: undefined }, { createdAt: "now" }])(
     "%j loses nothing, and passes",
-    (result) => Scenario.run(reading(result), [{ resources }, { resources, expect: { warnings: [] } }])
+    (result) =>
+      Scenario.run(reading({ ...resources[it], ...result }), [{ resources }, { resources, expect: { warnings: [] } }])
   )
 })

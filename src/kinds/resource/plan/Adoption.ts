@@ -2,7 +2,7 @@
  * Finds the changes of a `replace` attribute that are only changes of what state knows, and so must replace nothing:
  *
  * - From null, where no read could have told the value (`unread`) and the object was not created here.
- * - Between null and `false`, `0` or `""`, where those cannot be told apart (`strict`, or state from SDKv2).
+ * - Between null and `false`, `0` or `""`, which a read that leaves the key out does not tell apart.
  *
  * Such a value is adopted: it is planned and stored, and if nothing but a create can set it, no handler hears of it.
  */
@@ -23,8 +23,6 @@ export interface Doubts {
   readonly shape: Field.ObjectShape
   /** A null may stand for a value that was never read. */
   readonly unread: boolean
-  /** A null may stand for a zero, and a zero for a null. */
-  readonly zeros: boolean
 }
 
 /** A map that ignores all extra keys is empty after an import too, since no key is configured yet. */
@@ -46,9 +44,9 @@ const hasReplace = anyField(({ options }) => options.replace)
 export const created = ({ definition }: Call): Origin | undefined =>
   hasUnseen(definition.own.shape) ? "created" : undefined
 
-export const doubts = ({ definition, strictReads }: Call, origin: Origin | undefined): Doubts => {
+export const doubts = ({ definition }: Call, origin: Origin | undefined): Doubts => {
   const { shape } = definition.own
-  return { shape, unread: origin !== "created" && hasUnseen(shape), zeros: strictReads || origin === "sdkv2" }
+  return { shape, unread: origin !== "created" && hasUnseen(shape) }
 }
 
 interface Within {
@@ -74,7 +72,7 @@ const isAdopted = (field: Field.Field, before: Draft.Draft, after: Draft.Draft, 
   if (replacing && doubts.unread && unset && isUnseen(field)) return true
   const object = Field.nested(shape)
   if (object === undefined) {
-    if (!replacing || !doubts.zeros || !Value.isKnown(after)) return false
+    if (!replacing || !Value.isKnown(after)) return false
     return Equality.equals(shape.type, Zero.asNull(shape, before), Zero.asNull(shape, after))
   }
   const inner = Walk.only(shape, after)
@@ -103,9 +101,9 @@ const rebuild = (
   start: Pick<Within, "doubts" | "functionsToo">,
   instead: (pair: Pair, field: Field.Field, within: Within) => Draft.Draft | undefined
 ): Draft.Draft => {
-  const { shape, unread, zeros } = start.doubts
+  const { shape } = start.doubts
   const [value, other] = side === "planned" ? [planned, prior] : [prior, planned]
-  if (prior === null || !(unread || zeros) || !hasReplace(shape)) return value
+  if (prior === null || !hasReplace(shape)) return value
   const context = { ...start, replacing: false, text: Compare.exactly }
   return Walk.beside({ shape, value, other, context }, (pair: Pair) => {
     const { field, parent } = pair
@@ -118,7 +116,7 @@ const rebuild = (
     const [after, before] = side === "planned" ? [pair.value, pair.other] : [pair.other, pair.value]
     if (Field.isSingle(field.shape) || !Value.isArray(after) || !Value.isArray(before))
       return pair.descend({ context: within })
-    const plain = (one: Draft.Draft) => (zeros ? Zero.asNull(element, one) : one)
+    const plain = (one: Draft.Draft) => Zero.asNull(element, one)
     const pairs = PriorValues.counterparts(
       field,
       after.map(plain),

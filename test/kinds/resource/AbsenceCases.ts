@@ -1,6 +1,6 @@
-/** What `strict` makes of a key that a read leaves out, and attributes that a release adds. */
+/** A key that a read leaves out, and attributes that a release adds. */
 import * as Schema from "effect/Schema"
-import { Attribute, Block, DataSource, Provider, ProviderConfig, Resource } from "plansafe"
+import { Attribute, Block, DataSource, type Fields, Provider, ProviderConfig, Resource } from "plansafe"
 import { type Body, Harness, Scenario } from "plansafe/testing"
 import { describe, expect, test } from "vitest"
 import { text } from "./Records.ts"
@@ -35,19 +35,49 @@ export const cases = (cli: string | undefined): void => {
         after: () => expect(api.held).toEqual(wrap(full))
       }))
       const steps = [{ resources }, ...cleared.slice(0, cli ? 3 : undefined)]
-      await Scenario.run(api.provider(declare(fields), { strict: true }), steps, { cli })
+      await Scenario.run(api.provider(declare(fields)), steps, { cli })
     })
 
     test("a configured false, 0 or empty text equals an absent one", () =>
       Scenario.run(
-        service(leavesOutEmpty).provider(declare(fields), { strict: true }),
+        service(leavesOutEmpty).provider(declare(fields)),
         [{ resources: { [it]: wrap(empty) }, expect: { state: { [it]: wrap(empty) } } }],
         { cli }
       ))
 
+    test.each<[string, Fields, Body]>([
+      ["required", { fixed: Attribute.required(Schema.String, { replace: true }) }, { fixed: "a" }],
+      ["optional", { fixed: Attribute.optional(Schema.Int, { replace: true, default: 1 }) }, { fixed: 2 }],
+      ["by a function", { fixed: Attribute.optional(Schema.Int, { replace: (was) => !was }) }, { fixed: 2 }],
+      [
+        "inside an object",
+        { fixed: Attribute.optional(Attribute.object({ text }), { replace: true }) },
+        { fixed: { text: "t" } }
+      ],
+      [
+        "around an attribute",
+        {
+          fixed: Attribute.optional(
+            Attribute.list(Attribute.object({ zone: Attribute.optional(Schema.String, { replace: true }) }))
+          )
+        },
+        { fixed: [{ zone: "z" }] }
+      ]
+    ])("absence plans no replacement (%s), and hides no other drift", async (_, fixed, values) => {
+      let hidden: ReadonlyArray<string> = []
+      const api = service((name, value) => (hidden.includes(name) ? undefined : value))
+      await using harness = await Harness.open(api.provider(declare({ ...fixed, note: text })))
+      const config = { resources: { [it]: wrap({ ...values, note: "n" }) } }
+      await harness.apply(config)
+      hidden = ["fixed"]
+      expect(await harness.plan(config)).toMatchObject({ ok: true, changes: {} })
+      hidden = ["fixed", "note"]
+      expect((await harness.plan(config)).changes).toEqual({ [it]: "update" })
+    })
+
     test("an import takes a false that the service shows", () => {
       const step = { import: { [it]: "1" }, resources: { [it]: wrap({ flag: false }) } }
-      const provider = service(undefined, wrap({ flag: false })).provider(declare({ flag }), { strict: true })
+      const provider = service(undefined, wrap({ flag: false })).provider(declare({ flag }))
       return Scenario.run(provider, [{ ...step, expect: { changes: { [it]: "import" } } }], { cli })
     })
 
@@ -56,10 +86,10 @@ export const cases = (cli: string | undefined): void => {
       const fixed = Attribute.optional(Schema.Boolean, { replace: true })
       const after = () => expect(api.calls).not.toContain("delete")
       const steps = [{ import: { [it]: "1" }, resources: { [it]: wrap({ fixed: false }) }, after }]
-      await Scenario.run(api.provider(declare({ fixed }), { strict: true }), steps, { cli })
+      await Scenario.run(api.provider(declare({ fixed })), steps, { cli })
     })
 
-    test.each([false, true])("a replace attribute that a release adds plans no change (strict: %s)", async (strict) => {
+    test("a replace attribute that a release adds plans no change", async () => {
       const api = service()
       const added = {
         tier: Attribute.optional(Schema.String, { default: "basic", replace: true }),
@@ -71,10 +101,10 @@ export const cases = (cli: string | undefined): void => {
           }
         )
       }
-      const release = api.provider(declare({ text, ...added }), { strict })
+      const release = api.provider(declare({ text, ...added }))
       const resources = { [it]: wrap({}) }
       await Scenario.run(
-        api.provider(declare({ text }), { strict }),
+        api.provider(declare({ text })),
         [
           { resources },
           { release, resources, refresh: false, planOnly: true, expect: { changes: {} } },
@@ -88,25 +118,21 @@ export const cases = (cli: string | undefined): void => {
 
   if (cli) return
   describe.each(shapes.slice(1))("%s that is removed in the console", (_, { declare, wrap }) => {
-    test.each([
-      [true, { [it]: "update" as const }],
-      [false, {}]
-    ])("is drift only under strict (%s)", async (strict, changes) => {
+    test("is drift", async () => {
       const api = service(leavesOutEmpty)
       const resources = { [it]: wrap({ note: "n" }) }
       const before = () => {
         api.held = {}
       }
-      const provider = api.provider(declare({ note: text }), { strict })
-      await Scenario.run(provider, [{ resources }, { resources, before, expect: { changes } }])
+      const provider = api.provider(declare({ note: text }))
+      await Scenario.run(provider, [{ resources }, { resources, before, expect: { changes: { [it]: "update" } } }])
     })
   })
 
-  test.each<[string, boolean, Manner]>([
-    ["leaves out empty values", true, leavesOutEmpty],
-    ["leaves out empty values, without strict", false, leavesOutEmpty],
-    ["leaves out a default", false, (name, value) => (name === "public" && value ? undefined : value)]
-  ])("the elements of a set with no label are recognised when the service %s", (_, strict, manner) => {
+  test.each<[string, Manner]>([
+    ["leaves out empty values", leavesOutEmpty],
+    ["leaves out a null", (_, value) => value ?? undefined]
+  ])("the elements of a set with no label are recognised when the service %s", (_, manner) => {
     const rule = Block.set({ port: Attribute.required(Schema.Int), tls: flag, public: fields.public })
     const rules = [
       { port: 1, tls: false },
@@ -115,13 +141,13 @@ export const cases = (cli: string | undefined): void => {
       { port: 2, tls: false },
       { port: 2, tls: false, public: false }
     ]
-    return Scenario.run(service(manner).provider({ rule }, { strict }), [{ resources: { [it]: { rule: rules } } }])
+    return Scenario.run(service(manner).provider({ rule }), [{ resources: { [it]: { rule: rules } } }])
   })
 
-  test("a null that a strict read shows in place of a false is drift", async () => {
+  test("a null that a read shows in place of a false is drift", async () => {
     let cleared = false
     const api = service((name, value) => (name === "tls" && cleared ? null : value))
-    await using harness = await Harness.open(api.provider({ tls: flag }, { strict: true }))
+    await using harness = await Harness.open(api.provider({ tls: flag }))
     const config = { resources: { [it]: { tls: false } } }
     await harness.apply(config)
     expect((await harness.plan(config)).changes).toEqual({})
@@ -132,10 +158,10 @@ export const cases = (cli: string | undefined): void => {
   test("a release may add a group, or a default inside a block that replaces", () => {
     const api = service()
     const size = Attribute.optional(Schema.Int, { default: 1 })
-    const release = api.provider(
-      { boot: Block.group({ size }, { replace: true }), part: Block.list({ text, size }, { replace: true }) },
-      { strict: true }
-    )
+    const release = api.provider({
+      boot: Block.group({ size }, { replace: true }),
+      part: Block.list({ text, size }, { replace: true })
+    })
     const resources = { [it]: { part: [{ text: "t" }] } }
     return Scenario.run(api.provider({ part: Block.list({ text }, { replace: true }) }), [
       { resources },
@@ -149,7 +175,7 @@ export const cases = (cli: string | undefined): void => {
     const before = () => {
       api.held = { web: { public: false } }
     }
-    return Scenario.run(api.provider({ web: Block.single({ public: fields.public }) }, { strict: true }), [
+    return Scenario.run(api.provider({ web: Block.single({ public: fields.public }) }), [
       { resources },
       { resources, before, expect: { changes: { [it]: "update" } } }
     ])
@@ -157,7 +183,7 @@ export const cases = (cli: string | undefined): void => {
 
   test("a computed attribute, and the plan in the read that follows a create, are not emptied", () => {
     const replies = [{ arn: "a" }]
-    const options = { strict: true, create: () => ({ id: "1" }), read: () => replies.pop() ?? { note: "n" } }
+    const options = { create: () => ({ id: "1" }), read: () => replies.pop() ?? { note: "n" } }
     const resources = { [it]: { note: "n" } }
     const step = { resources, expect: { state: { [it]: { id: "1", arn: "a", note: "n" } } } }
     return Scenario.run(service().provider({ note: text, arn: Attribute.computed(Schema.String) }, options), [
@@ -170,7 +196,7 @@ export const cases = (cli: string | undefined): void => {
     "a part of the import id is kept although no read returns it (%#)",
     (how) => {
       const zone = Attribute.required(Schema.String, { replace: true })
-      return Scenario.run(service(undefined, {}).provider({ zone }, { strict: true, import: how }), [
+      return Scenario.run(service(undefined, {}).provider({ zone }, { import: how }), [
         { import: { [it]: "z/1" }, resources: { [it]: { zone: "z" } }, expect: { changes: { [it]: "import" } } }
       ])
     }
@@ -183,7 +209,7 @@ export const cases = (cli: string | undefined): void => {
       { read: () => ({ id: "1" }) }
     )
     const body = { name: "n", filter: [{ text: "t" }] }
-    return Scenario.run(Provider.make("lab", { dataSources: [found], strict: true }), [
+    return Scenario.run(Provider.make("lab", { dataSources: [found] }), [
       { resources: { "data.lab_disk.it": body }, expect: { state: { "data.lab_disk.it": body } } }
     ])
   })
@@ -219,7 +245,7 @@ export const cases = (cli: string | undefined): void => {
     const before = () => {
       held = { pin: held.pin }
     }
-    await Scenario.run(Provider.make("lab", { config, resources: [disk], strict: true }), [
+    await Scenario.run(Provider.make("lab", { config, resources: [disk] }), [
       step,
       { ...step, before, expect: { changes: { [it]: "update" } }, after: () => expect(held).toEqual(gated) }
     ])

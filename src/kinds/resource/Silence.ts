@@ -1,0 +1,34 @@
+/** The attributes of a resource that a `read` may leave out without saying that they are empty. */
+
+import * as Field from "../../model/schema/Field.ts"
+import type { Definition } from "../runtime/Definition.ts"
+import * as ImportId from "./ImportId.ts"
+import * as WriteOnly from "./WriteOnly.ts"
+
+export interface Silence {
+  /** What a service need not show: the parts of an import id, and the versions of write-only values. */
+  readonly unshown: ReadonlySet<Field.Field>
+  /** Each field that has `replace`, and those inside it and around it. */
+  readonly replacing: ReadonlySet<Field.Field>
+}
+
+const replacingIn = (shape: Field.Shape, within: boolean): ReadonlyArray<Field.Field> =>
+  [...(Field.nested(shape)?.fields.values() ?? [])].flatMap((field) => {
+    const replaces = within || Boolean(field.options.replace)
+    const inside = replacingIn(field.shape, replaces)
+    return replaces || inside.length > 0 ? [field, ...inside] : []
+  })
+
+const made = new WeakMap<Field.Root, Silence>()
+
+export const of = ({ own, options }: Definition): Silence => {
+  const silence = made.get(own) ?? {
+    unshown: new Set([
+      ...ImportId.parts(own.shape, "import" in options ? options.import : undefined),
+      ...WriteOnly.versions(own)
+    ]),
+    replacing: new Set(replacingIn(own.shape, false))
+  }
+  made.set(own, silence)
+  return silence
+}
