@@ -119,7 +119,7 @@ export const check = (declaration: Declaration): void => {
     }
   }
   checkSiblings(root.shape)
-  IdleOptions.warn("the provider's settings", root.shape, false)
+  IdleOptions.refuse("the provider's settings", root.shape, false)
   for (const [group, methods] of alternatives) {
     if (root.shape.fields.has(group)) Declare.refuse(`${group} names both a setting and a group of alternatives.`)
     for (const { setting, startsWith } of Object.values(methods).flatMap(({ when = [] }) => when)) {

@@ -6,7 +6,7 @@ import * as DataSourceDefinition from "../kinds/datasource/DataSourceDefinition.
 import type { Resource } from "../kinds/resource/Resource.ts"
 import * as ResourceDefinition from "../kinds/resource/ResourceDefinition.ts"
 import type { Common, Inferring, Lifecycle, Requirements, WholeType } from "../kinds/runtime/Handlers.ts"
-import type { Fields, Gates } from "../model/schema/HandlerTypes.ts"
+import type { Fields, Gates, TypeFields } from "../model/schema/HandlerTypes.ts"
 import type { Client } from "./Api.ts"
 import * as Expansion from "./handlers/Expansion.ts"
 import type * as Options from "./Options.ts"
@@ -44,7 +44,7 @@ interface Gated<Overrides, Needs> {
  * A resource with create, read, update, delete and import. Gated properties go to the version with their gate's name,
  * and the rest to `stable`. It takes the options of `Resource.make`, and any handler that is given replaces the usual one.
  */
-export const resource = <F extends Fields, C extends Client<"stable" | Gates<F>>, Stable = unknown, Gate = unknown>(
+export const resource = <F extends TypeFields, C extends Client<"stable" | Gates<F>>, Stable = unknown, Gate = unknown>(
   name: string,
   fields: F,
   options: Lifecycle<F, C> &
@@ -57,7 +57,7 @@ export const resource = <F extends Fields, C extends Client<"stable" | Gates<F>>
 ): Resource<Requirements<Stable, Gate>> => declare(name, fields, options, false)
 
 /** The same for a service that cannot mix versions in one object, as with `Resource.unmixed`. */
-export const unmixed = <F extends Fields, C extends Client<"stable" | Gates<F>>, Stable = unknown, Gate = unknown>(
+export const unmixed = <F extends TypeFields, C extends Client<"stable" | Gates<F>>, Stable = unknown, Gate = unknown>(
   name: string,
   fields: F,
   options: Lifecycle<F, C> &
@@ -69,7 +69,12 @@ export const unmixed = <F extends Fields, C extends Client<"stable" | Gates<F>>,
 ): Resource<Requirements<Stable, Gate>> => declare(name, fields, options, true)
 
 /** Reads the object at `path`. If the attribute that ends the path is not set, the other arguments are searched for. */
-export const dataSource = <F extends Fields, C extends Client<"stable" | Gates<F>>, Stable = unknown, Gate = unknown>(
+export const dataSource = <
+  F extends TypeFields,
+  C extends Client<"stable" | Gates<F>>,
+  Stable = unknown,
+  Gate = unknown
+>(
   name: string,
   fields: F,
   options: Common<F, C> &

@@ -147,3 +147,11 @@ export const lookup = DataSource.make(
 DataSource.make("thing", { seen }, { read: () => null })
 
 export default Provider.make("things", { config, resources: [thing, whole], dataSources: [lookup] })
+
+const fromVariable = Attribute.optional(Schema.String, { env: "ACME_NAME" })
+const asTarget = Attribute.optional(Schema.String, { target: (host) => host.toLowerCase() })
+// @ts-expect-error env is only for provider settings
+Resource.make("thing", { id: fields.id, name: fromVariable }, stable)
+const web = Block.list({ at: Attribute.optional(Attribute.object({ asTarget })) })
+// @ts-expect-error target is only for provider settings
+DataSource.make("thing", { web }, { read: () => null })

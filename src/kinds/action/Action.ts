@@ -1,6 +1,6 @@
 /** Declares one action: something that the operator has done to the service, and that leaves no state. */
 
-import type { Fields, Obj } from "../../model/schema/HandlerTypes.ts"
+import type { Obj, TypeFields } from "../../model/schema/HandlerTypes.ts"
 import * as Definition from "../runtime/Definition.ts"
 import type {
   Answer,
@@ -33,7 +33,7 @@ export interface Progressing {
 type Invoke<C, Input> = (input: Input, context: Context<C> & Run & Progressing) => Answer<unknown>
 
 /** `fields` are those of its `config` block. The plan checks gates and rules, and `invoke` runs in the apply. */
-export const make = <F extends Fields, C = undefined, Stable = unknown, Gated = unknown>(
+export const make = <F extends TypeFields, C = undefined, Stable = unknown, Gated = unknown>(
   name: string,
   fields: F,
   options: Common<F, C> &

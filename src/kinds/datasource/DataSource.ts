@@ -1,6 +1,6 @@
 /** Declares one data source type. */
 
-import type { Fields, Gates, Obj } from "../../model/schema/HandlerTypes.ts"
+import type { Gates, Obj, TypeFields } from "../../model/schema/HandlerTypes.ts"
 import type * as Definition from "../runtime/Definition.ts"
 import type {
   Answer,
@@ -36,7 +36,7 @@ export interface Options<F, C> extends Common<F, C>, WholeType {
 }
 
 /** Each gate's `read` stands under the gate's name, and runs after the stable one. */
-export const make = <F extends Fields, C = undefined, Stable = unknown, Gated = unknown>(
+export const make = <F extends TypeFields, C = undefined, Stable = unknown, Gated = unknown>(
   name: string,
   fields: F,
   options: Options<F, C> & NoInfer<{ readonly [G in Gates<F>]: GateRead<F, C> }> & Inferring<Stable, Gated>

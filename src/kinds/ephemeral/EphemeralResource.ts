@@ -1,6 +1,6 @@
 /** Declares one ephemeral resource type: a value, such as a token, that lasts for a part of one run and is stored nowhere. */
 import type * as Scope from "effect/Scope"
-import type { Created, Fields, Obj } from "../../model/schema/HandlerTypes.ts"
+import type { Created, Obj, TypeFields } from "../../model/schema/HandlerTypes.ts"
 import * as Definition from "../runtime/Definition.ts"
 import type {
   Answer,
@@ -33,7 +33,7 @@ type Open<F, C, Input> = (input: Input, context: Context<C> & Run & Leasing) => 
  * `open` gives the computed attributes. What it acquires is released when the CLI is done with the value, or however else
  * the run ends: through `context.onClose`, or in an Effect through its `Scope`.
  */
-export const make = <F extends Fields, C = undefined, Stable = unknown, Gated = unknown>(
+export const make = <F extends TypeFields, C = undefined, Stable = unknown, Gated = unknown>(
   name: string,
   fields: F,
   options: Common<F, C> &

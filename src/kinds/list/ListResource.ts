@@ -1,7 +1,7 @@
 /** Declares how `terraform query` finds the objects of a resource type. */
 import type { Effect } from "effect/Effect"
 import * as Stream from "effect/Stream"
-import type { Fields, Obj } from "../../model/schema/HandlerTypes.ts"
+import type { Fields, Obj, TypeFields } from "../../model/schema/HandlerTypes.ts"
 import * as Definition from "../runtime/Definition.ts"
 import type {
   Answer,
@@ -52,7 +52,7 @@ type Streaming<S, G> = [S, G] extends [symbol, symbol]
  * `read` does. It is asked for one at a time, and is stopped when the CLI has enough.
  */
 export const make = <
-  F extends Fields,
+  F extends TypeFields,
   Of extends Fields,
   C = undefined,
   Stable = unknown,

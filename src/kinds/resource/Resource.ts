@@ -1,6 +1,6 @@
 /** Declares one resource type, such as `acme_site`. */
 
-import type { Fields, Gates } from "../../model/schema/HandlerTypes.ts"
+import type { Gates, TypeFields } from "../../model/schema/HandlerTypes.ts"
 import type { ForGates, Inferring, Lifecycle, Operations, Requirements, WholeType } from "../runtime/Handlers.ts"
 import * as ResourceDefinition from "./ResourceDefinition.ts"
 
@@ -17,7 +17,7 @@ export interface Resource<out R = never> {
 }
 
 /** The stable handlers never see a gated property. Each gate's `read` and `write` stand under the gate's name. */
-export const make = <F extends Fields, C = undefined, Stable = unknown, Gated = unknown>(
+export const make = <F extends TypeFields, C = undefined, Stable = unknown, Gated = unknown>(
   name: string,
   fields: F,
   options: Lifecycle<F, C> & WholeType & NoInfer<Operations<F, C> & ForGates<F, C>> & Inferring<Stable, Gated>
@@ -31,7 +31,7 @@ export const make = <F extends Fields, C = undefined, Stable = unknown, Gated = 
  * For a service that cannot mix versions in one object. Once a gated property is used, the whole object moves to the
  * four handlers under the gate's name, and stays there.
  */
-export const unmixed = <F extends Fields, C = undefined, Stable = unknown, Gated = unknown>(
+export const unmixed = <F extends TypeFields, C = undefined, Stable = unknown, Gated = unknown>(
   name: string,
   fields: F,
   options: Lifecycle<F, C> &

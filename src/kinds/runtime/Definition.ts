@@ -62,7 +62,6 @@ export interface Definition<O extends Options = Options> extends Gated {
   readonly kind: Kind
   /** Without the provider's name. */
   readonly name: string
-  /** Without the gates' handlers. */
   readonly options: O
   /** The author's attributes and the library's, worked out on first use. */
   readonly root: Field.Root
@@ -76,8 +75,6 @@ export interface Definition<O extends Options = Options> extends Gated {
 }
 
 const reserved = ["count", "for_each", "provider", "depends_on", "lifecycle", "connection", "provisioner"]
-
-const settingOptions = ["env", "file", "formerly", "program", "target", "separator"] as const
 
 const waiver = Attribute.optional(Schema.Array(Schema.String), {
   description: "Rules to waive here, by rule id or attribute path. Use it when the service accepts what a rule refuses."
@@ -146,28 +143,23 @@ const check = (definition: Definition): void => {
   const taken = kept.find((word) => own.shape.fields.has(word))
   if (taken) fail(`cannot have an attribute named ${taken}, which Terraform or plansafe keeps for itself.`)
   for (const [path, field] of Field.descendants(own.shape)) {
-    const misplaced = settingOptions.find((option) => field.options[option] !== undefined)
+    const misplaced = Field.settingOptions.find((option) => field.options[option] !== undefined)
     if (misplaced) fail(`gives ${path} the option ${misplaced}, which is for provider settings.`)
     if (Field.isComputed(field) && kind.gives === "nothing") fail(`has no result, so ${path} cannot be computed.`)
     if (field.options.writeOnly && !kind.managed && kind.keyword !== "action")
       fail(`cannot have the write-only attribute ${path}.`)
     if (field.options.unread && !kind.managed) fail(`gives ${path} the option unread, which is for resources.`)
   }
-  IdleOptions.warn(`the ${kind.noun} ${name}`, own.shape, kind.managed)
+  IdleOptions.refuse(`the ${kind.noun} ${name}`, own.shape, kind.managed)
   for (const text of Object.values(options.timeouts ?? {})) {
     if (Timeouts.millis(text) === undefined) fail(`has the time-out "${text}". Write it like "90s" or "1h30m".`)
   }
   for (const gate of own.gates) {
-    if ([...Timeouts.operations, ...kind.operations].some((operation) => operation === gate.name))
-      fail(`cannot use a gate named ${gate.name}. Rename the gate.`)
     if (gate === options.gate) fail(`is wholly behind the gate ${gate.name}, so its attributes need not be.`)
   }
 }
 
-/**
- * `given` holds the options and, under each gate's name, that gate's handlers. A gate that the attributes use wins its
- * name, so an option that a later release adds never takes an author's handlers for its own.
- */
+/** `given` holds the options and, under each gate's name, that gate's handlers. */
 export const make = <O extends Options>(
   kind: Kind,
   name: string,
@@ -177,8 +169,7 @@ export const make = <O extends Options>(
 ): Definition<O> => {
   const shape = Declare.object(fields, "block")
   const { gates } = Field.make(shape, "block")
-  // Not a copy: an instance of a class keeps its methods, and `undefined` hides each gate's name.
-  const options: O = Object.create(given, Object.fromEntries(gates.map((gate) => [gate.name, { value: undefined }])))
+  const options = given as O
   const { description, deprecated, rules, client, gate } = options
   const checks = kind.managed ? Object.keys(options.checks ?? {}) : []
   if (unmixed && gates.length > 1) Declare.refuse(`The ${kind.noun} ${name} cannot mix versions, so it takes one gate.`)

@@ -30,16 +30,7 @@ type Among<S> = Each<S, HandlerName>
 
 type HandlerName = "create" | "read" | "update" | "delete" | "write" | "import"
 
-type GateName<G> = Exclude<
-  keyof G,
-  HandlerName | Exclude<keyof Lifecycle<unknown, unknown>, LaterOption> | keyof WholeType
->
-
-/** Options that a gate may be named after, because they came after the first release. */
-type LaterOption = "appearsWithin" | "typeName" | "identity" | "moved" | "checks"
-
-/** The type of such an option, which gives way to the handlers of a gate with its name. */
-export type Unless<F, Name extends LaterOption, Option> = Name extends Gates<F> ? unknown : Option
+type GateName<G> = Exclude<keyof G, HandlerName | keyof Lifecycle<unknown, unknown> | keyof WholeType>
 
 /** The same for a kind with one handler, and one more under each gate's name. */
 export type RequirementsOf<Name extends string, S, G> = [S, G] extends [unknown, unknown]
@@ -48,7 +39,7 @@ export type RequirementsOf<Name extends string, S, G> = [S, G] extends [unknown,
 
 /** The Effect services that all the handlers require between them. */
 export type Requirements<S, G> = [S, G] extends [unknown, unknown]
-  ? Among<S> | { [K in GateName<G>]: K extends "checks" ? Each<G[K]> : Among<G[K]> }[GateName<G>]
+  ? Among<S> | { [K in GateName<G>]: Among<G[K]> }[GateName<G>] | Each<G["checks" & keyof G]>
   : never
 
 /** The second argument of a handler. `C` is what its client builds. */
@@ -138,7 +129,7 @@ export interface Common<F, C> {
   /** What to do instead. Using the type gives a warning with this text. */
   readonly deprecated?: string
   /** The type's full name, where that is not the provider's name, an underscore and its own. */
-  readonly typeName?: NoInfer<Unless<F, "typeName", string>>
+  readonly typeName?: string
   readonly client?: Client<C>
   readonly rules?: ReadonlyArray<Rule<NoInfer<Obj<F, "plain">>>>
 }
@@ -218,13 +209,13 @@ export interface Lifecycle<F, C> extends Common<F, C> {
    * How long the service may take to show a new object, such as `"10s"`. For that long a read that finds nothing is
    * repeated, in the same apply and in the next refresh. Without it only the apply waits, for 5 seconds; `"0s"` never waits.
    */
-  readonly appearsWithin?: "appearsWithin" extends Gates<F> ? unknown : string
+  readonly appearsWithin?: string
   /** The first takes a state from schema version 0 to 1, and so on. Their number is the current version. */
   readonly upgrades?: ReadonlyArray<(state: StoredState) => StoredState>
   /** The attributes that tell one object from all others, for imports and lists. */
-  readonly identity?: NoInfer<Unless<F, "identity", ReadonlyArray<keyof F & string> | Identity>>
+  readonly identity?: NoInfer<ReadonlyArray<keyof F & string> | Identity>
   /** The types that a `moved` block may come from. A text is short for `{ from }`. */
-  readonly moved?: NoInfer<Unless<F, "moved", ReadonlyArray<string | Move>>>
+  readonly moved?: ReadonlyArray<string | Move>
   /** Rules that may ask the service, by the ids that waive them. They run in each plan that changes the object. */
-  readonly checks?: NoInfer<Unless<F, "checks", Readonly<Record<string, Check<F, C>>>>>
+  readonly checks?: NoInfer<Readonly<Record<string, Check<F, C>>>>
 }

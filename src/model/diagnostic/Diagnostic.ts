@@ -1,4 +1,5 @@
 /** Errors and warnings for the operator, and `Failure`, which is how every call of the library fails. */
+import * as Data from "effect/Data"
 import type { Path } from "../value/Path.ts"
 
 /** A message for the operator. The CLI prints the line that `path` points at, so a secret's diagnostic has none. */
@@ -30,15 +31,15 @@ export const format = ({ severity, summary, detail }: Diagnostic): string =>
   `${severity === "error" ? "Error" : "Warning"}: ${summary}\n\n${detail}`
 
 /** A failure that is already worded for the operator. A handler may fail with one, to choose its own summary and path. */
-export class Failure extends Error {
-  readonly _tag = "Failure"
+export class Failure extends Data.TaggedError("Failure")<{
+  readonly message: string
   readonly diagnostics: ReadonlyArray<Diagnostic>
+}> {
   constructor(diagnostics: ReadonlyArray<Diagnostic>) {
-    super(diagnostics.map(format).join("\n\n"))
-    this.diagnostics = diagnostics
+    super({ message: diagnostics.map(format).join("\n\n"), diagnostics })
   }
 }
 
-/** A `Failure` with one error, for a handler to throw or fail with. */
+/** A `Failure` with one error, for a handler to throw or `yield*`. */
 export const failure = (summary: string, detail: string, path?: Path): Failure =>
   new Failure([error(summary, detail, path)])

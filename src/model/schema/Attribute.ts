@@ -8,7 +8,19 @@
 import type { Refinements } from "../value/Value.ts"
 import * as Declare from "./Declare.ts"
 import * as Field from "./Field.ts"
-import type { Comparable, Declared, Encoded, Fields, Holds, Key, Many, Nested, Of, Struct } from "./HandlerTypes.ts"
+import type {
+  Comparable,
+  Declared,
+  Encoded,
+  Fields,
+  Holds,
+  Key,
+  Many,
+  Nested,
+  Of,
+  OnlyForSettings,
+  Struct
+} from "./HandlerTypes.ts"
 import type { Gate, Rule, Setting } from "./References.ts"
 
 /** The options that do not change the types that handlers see. */
@@ -75,6 +87,8 @@ interface OnlyOptionalAttributesHaveDefaults {
   readonly "~impossible": never
 }
 
+type OptionName = keyof Options<never> | keyof Typed<never, never, never, never, never, never, never>
+
 type When<A, Trait extends string> = [A] extends [undefined | false] ? never : Trait
 
 /** Declares an attribute that holds `holds`. */
@@ -88,11 +102,12 @@ export type Builder<Mode extends string> = <
     | undefined = undefined,
   Inherit extends Setting<Of<H, "plain"> | null> | undefined = undefined,
   WriteOnly extends boolean = false,
-  Unread extends boolean = false
+  Unread extends boolean = false,
+  Given extends OptionName = never
 >(
   holds: H,
   options?: Options<NoInfer<NonNullable<Of<H, "plain">>>, NoInfer<Comparable<Encoded<H>>>> &
-    Typed<Secret, Name, Values, Default, Inherit, WriteOnly, Unread>
+    Typed<Secret, Name, Values, Default, Inherit, WriteOnly, Unread> & { readonly [K in Given]?: unknown }
 ) => NoInfer<
   Declared<
     H,
@@ -103,7 +118,8 @@ export type Builder<Mode extends string> = <
     | When<WriteOnly, "writeOnly">
     | When<Unread, "unread">
     | ([Values] extends [undefined] ? `gate:${Name}` : `values:${Name}`)
-  >
+  > &
+    OnlyForSettings<keyof Options<never> extends Given ? never : Given & Field.SettingOption, H>
 >
 
 const builder =

@@ -4,7 +4,7 @@
  */
 import * as Declare from "./Declare.ts"
 import type * as Field from "./Field.ts"
-import type { Declared, Fields, Key, Many, Nested, Obj, Of } from "./HandlerTypes.ts"
+import type { Declared, Fields, Key, Many, Nested, Obj, Of, OnlyForSettings } from "./HandlerTypes.ts"
 import type { Gate, Rule } from "./References.ts"
 
 /** What every kind of block takes. */
@@ -20,7 +20,10 @@ export interface Options<A, Name extends string> {
 export type Single = <F extends Fields, Name extends string = never, Required extends boolean = false>(
   fields: F,
   options?: Options<NoInfer<Obj<F, "plain">>, Name> & { readonly required?: Required }
-) => NoInfer<Declared<Nested<F>, (Required extends true ? "required" : "optional") | `gate:${Name}`>>
+) => NoInfer<
+  Declared<Nested<F>, (Required extends true ? "required" : "optional") | `gate:${Name}`> &
+    OnlyForSettings<never, Nested<F>>
+>
 
 /** A block that may appear many times. */
 export type Repeated<Kind extends "list" | "set" | "map"> = <F extends Fields, Name extends string = never>(
@@ -36,7 +39,7 @@ export type Repeated<Kind extends "list" | "set" | "map"> = <F extends Fields, N
           /** The attribute or attributes that identify a block, so that it keeps its computed values when it changes or moves. */
           readonly key?: NoInfer<Key<ReadonlyArray<F>>>
         })
-) => NoInfer<Declared<Many<Kind, Nested<F>>, "required" | `gate:${Name}`>>
+) => NoInfer<Declared<Many<Kind, Nested<F>>, "required" | `gate:${Name}`> & OnlyForSettings<never, Nested<F>>>
 
 const block =
   (kind: Field.CollectionShape["kind"] | "single" | "group") =>
@@ -56,7 +59,9 @@ export const one: Single = block("one")
 export const group: <F extends Fields, Name extends string = never>(
   fields: F,
   options?: Options<NoInfer<Obj<F, "plain">>, Name>
-) => NoInfer<Declared<Nested<F>, "required" | `gate:${Name}`>> = block("group") as never
+) => NoInfer<Declared<Nested<F>, "required" | `gate:${Name}`> & OnlyForSettings<never, Nested<F>>> = block(
+  "group"
+) as never
 
 /** Any number of blocks, in order. */
 export const list: Repeated<"list"> = block("list") as never

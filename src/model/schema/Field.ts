@@ -3,6 +3,7 @@
  * `Shape` is what it holds, down to the strings and numbers. A whole resource is a field too, its root. `Declare.ts`
  * makes these, and `Walk.ts` follows them through a value.
  */
+import * as Data from "effect/Data"
 import * as Type from "../value/Type.ts"
 import type { Refinements, Value } from "../value/Value.ts"
 import type { Gate, Rule, Setting } from "./References.ts"
@@ -78,6 +79,11 @@ export interface Options {
   readonly minItems?: number
   readonly maxItems?: number
 }
+
+/** The options that only a provider's settings take. */
+export const settingOptions = ["env", "file", "formerly", "program", "target", "separator"] as const
+
+export type SettingOption = (typeof settingOptions)[number]
 
 /** `omittable` is a member of a plain object that handlers see as absent, not null. */
 export type Mode = "required" | "optional" | "computed" | "optionalComputed" | "block" | "group" | "omittable"
@@ -189,6 +195,8 @@ export const holds = (field: Field, fields: ReadonlySet<Field>): boolean =>
   (field.gates.length > 0 && [...(nested(field.shape)?.fields.values() ?? [])].some((inner) => holds(inner, fields)))
 
 /** A mistake in an author's declaration. It is thrown while the declaration is made, never during a plan. */
-export class DeclarationError extends Error {
-  override readonly name = "DeclarationError"
+export class DeclarationError extends Data.TaggedError("DeclarationError")<{ readonly message: string }> {
+  constructor(message: string) {
+    super({ message })
+  }
 }

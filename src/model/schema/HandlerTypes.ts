@@ -34,6 +34,17 @@ export interface Declared<H = unknown, Traits extends string = string> {
 /** Attributes and blocks by name. */
 export type Fields = Readonly<Record<string, Declared>>
 
+/** The fields of a resource or any other type: none has an option that is for a provider's settings. */
+export type TypeFields = Readonly<Record<string, Declared & { readonly "~misplaced"?: never }>>
+
+/** What keeps a field out of `TypeFields`, if it has one of these options or holds a field that does. */
+export type OnlyForSettings<Option extends string, H> = Misplaced<
+  `${Option} is only for provider settings` | MisplacedIn<Inside<H>[keyof Inside<H>]>
+>
+
+type MisplacedIn<D> = D extends { readonly "~misplaced": infer Why } ? Why : never
+type Misplaced<Why> = [Why] extends [never] ? unknown : { readonly "~misplaced": Why }
+
 type Traits<D> = D extends Declared<unknown, infer T> ? T : never
 type Held<D> = D extends Declared<infer H> ? H : never
 type Has<D, T> = [Extract<Traits<D>, T>] extends [never] ? false : true

@@ -1,9 +1,6 @@
-/**
- * Warns an author of an option that does nothing where it stands, such as `compare` on a boolean. A declaration comes
- * in, and each finding is a warning of the process, which the author's tests and `plansafe build` show and which
- * operators find only in the log. The first release accepted these, so they cannot be refused as in `Declare.ts`.
- */
+/** Refuses an option that does nothing where it stands, such as `compare` on a boolean. Throws a `DeclarationError`. */
 import * as Compare from "./Compare.ts"
+import * as Declare from "./Declare.ts"
 import * as Field from "./Field.ts"
 
 type Idle = readonly [applies: unknown, option: string, reason: string]
@@ -49,7 +46,7 @@ const anywhere = (field: Field.Field): ReadonlyArray<Idle> => {
 }
 
 /** `subject` is as in a sentence, such as "the resource disk". `planned` is whether its objects have plans. */
-export const warn = (subject: string, shape: Field.Shape, planned: boolean): void => {
+export const refuse = (subject: string, shape: Field.Shape, planned: boolean): void => {
   const fields = Field.descendants(shape)
   const serviceOnly = fields.filter(([, { mode }]) => mode === "computed").map(([name]) => `${name}.`)
   for (const [name, field] of fields) {
@@ -63,8 +60,7 @@ export const warn = (subject: string, shape: Field.Shape, planned: boolean): voi
       "nothing inside a computed attribute is configured"
     ]
     for (const [applies, option, reason] of [...anywhere(field), ...unplanned, inComputed]) {
-      if (applies)
-        process.emitWarning(`The option ${option} of ${name} in ${subject} does nothing: ${reason}.`, "PlansafeWarning")
+      if (applies) Declare.refuse(`The option ${option} of ${name} in ${subject} does nothing: ${reason}. Remove it.`)
     }
   }
 }

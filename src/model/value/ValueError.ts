@@ -2,17 +2,15 @@
  * The error that the codecs throw for bytes or JSON that are not a value of the expected type. It has a path and never
  * quotes the input, which may be a secret. Callers turn it into a diagnostic.
  */
+import * as Data from "effect/Data"
 import * as Limits from "./Limits.ts"
 import type { Path } from "./Path.ts"
 import type { Type } from "./Type.ts"
 
 /** Input that is not a value of its type. The message says why without quoting it, and `path` says where. */
-export class ValueError extends Error {
-  override readonly name = "ValueError"
-  readonly path: Path
+export class ValueError extends Data.TaggedError("ValueError")<{ readonly message: string; readonly path: Path }> {
   constructor(message: string, path: Path = []) {
-    super(message)
-    this.path = path
+    super({ message, path })
   }
 }
 

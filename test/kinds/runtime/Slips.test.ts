@@ -104,6 +104,16 @@ describe("what an error shows", () => {
     expect((await applying(provider, {})).message).toBe("No quota: Ask for more.")
   })
 
+  test("yield* of a failure fails the call with its words, and its tag can be caught", async () => {
+    const refusing = Effect.gen(function* () {
+      return yield* failure("No quota", "Ask for more.")
+    })
+    expect((await applying(make({}, { create: () => refusing }).provider, {})).message).toBe("No quota: Ask for more.")
+    expect(
+      Effect.runSync(Effect.catchTag(refusing, "Failure", ({ diagnostics }) => Effect.succeed(diagnostics.length)))
+    ).toBe(1)
+  })
+
   test("a value outside a choice is refused in words", async () => {
     const { provider } = make({ type: Attribute.required(Schema.Literals(["A", "a | b", "MX"])) })
     expect((await applying(provider, { type: "B" })).message).toContain('"A", "a | b" or "MX"')

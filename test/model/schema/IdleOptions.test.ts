@@ -1,6 +1,6 @@
 import * as Schema from "effect/Schema"
 import { Attribute, Block, DataSource, type Fields, ProviderConfig } from "plansafe"
-import { afterEach, expect, test, vi } from "vitest"
+import { expect, test } from "vitest"
 import * as Memory from "../../support/Memory.ts"
 
 const { optional, computed } = Attribute
@@ -8,13 +8,6 @@ const Tags = Schema.Record(Schema.String, Schema.String)
 const resource = (fields: Fields) => Memory.resource("disk", fields)
 const data = (fields: Fields) => DataSource.make("disk", fields as never, { read: () => null } as never)
 const settings = (fields: Fields) => ProviderConfig.make(fields as never)
-
-const warnings = (declare: () => unknown): ReadonlyArray<unknown> => {
-  const warn = vi.spyOn(process, "emitWarning").mockImplementation(() => {})
-  declare()
-  return warn.mock.calls.map(([text]) => text)
-}
-afterEach(() => vi.restoreAllMocks())
 
 test.each<[string, () => unknown]>([
   ["unread", () => data({ a: optional(Schema.String, { unread: true }) })],
@@ -44,18 +37,18 @@ test.each<[string, (fields: Fields) => unknown, Fields[string]]>([
   ["volatile", data, computed(Schema.String, { volatile: true })],
   ["refine", data, computed(Schema.String, { refine: { isNull: false } })],
   ["separator", settings, optional(Schema.String, { env: "A", separator: ":" })]
-])("%s, which the first release accepted anywhere, is a warning where it does nothing (%#)", (option, declare, a) => {
-  expect(warnings(() => declare({ part: Block.single({ a }) }))).toEqual([
-    expect.stringMatching(new RegExp(`option ${option} of part\\.a\\b.* does nothing`))
-  ])
+])("%s is refused, by its path, where it does nothing (%#)", (option, declare, a) => {
+  expect(() => declare({ part: Block.single({ a }) })).toThrow(
+    new RegExp(`option ${option} of part\\.a\\b.* does nothing`)
+  )
 })
 
-test("an option that has an effect is no warning", () => {
+test("an option that has an effect is accepted", () => {
   const fields = {
     a: optional(Schema.Array(Schema.Number), { compare: Math.fround }),
     b: optional(Schema.NumberFromString, { compare: (text) => text.trim() }),
     c: optional(Schema.Unknown, { compare: "ignore-case" }),
     d: computed(Tags, { refine: { minLength: 1 }, volatile: false })
   }
-  expect(warnings(() => resource(fields))).toEqual([])
+  expect(() => resource(fields)).not.toThrow()
 })
