@@ -4,6 +4,7 @@
 // So every type that an author can hold has a name at this level too, which starts with `Declared` if its own is taken.
 
 export type { Client } from "./config/Client.ts"
+export type { GateDecision } from "./config/Decision.ts"
 export * as Host from "./config/Host.ts"
 export type { ProviderConfig as DeclaredConfig } from "./config/ProviderConfig.ts"
 export * as ProviderConfig from "./config/ProviderConfig.ts"

@@ -1,4 +1,4 @@
-/** Resolves a few settings with no provider and no server, and prints where each came from. */
+/** Resolves a few settings with no provider and no server, and prints their origins and whether a beta property may be used. */
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { Attribute, ProviderConfig, Source, unknown } from "plansafe"
@@ -8,13 +8,17 @@ const config = ProviderConfig.make(
     region: Attribute.optional(Schema.String, { env: "ACME_REGION", default: "eu" }),
     endpoint: Attribute.optional(Schema.String, { env: "ACME_ENDPOINT" }),
     token: Attribute.optional(Schema.String, { env: "ACME_TOKEN", sensitive: true }),
-    retries: Attribute.optional(Schema.Number, { env: "ACME_RETRIES", default: 3 })
+    retries: Attribute.optional(Schema.Number, { env: "ACME_RETRIES", default: 3 }),
+    use_beta: Attribute.optional(Schema.Boolean, { env: "ACME_USE_BETA" }),
+    disable_beta: Attribute.optional(Schema.Boolean, { env: "ACME_DISABLE_BETA" })
   },
   {
     sources: [Source.dotenv(), Source.files("acme")],
     defaults: { endpoint: ({ region }) => `https://${region}.acme.example` }
   }
 )
+
+const beta = config.gate("beta", { enable: "use_beta", disable: "disable_beta", default: "closed" })
 
 const describe = (setting: ProviderConfig.Resolution<unknown>): string => {
   if (setting._tag === "Known") return `${setting.value} (${setting.origin.label})`
@@ -24,14 +28,17 @@ const describe = (setting: ProviderConfig.Resolution<unknown>): string => {
 const show = (title: string, block: Parameters<typeof config.prepare>[0]) =>
   Effect.gen(function* () {
     const prepared = yield* config.prepare(block)
-    const { settings, warnings } = yield* config.configure(prepared.block)
+    const { settings, gates, warnings } = yield* config.configure(prepared.block)
     console.log(title)
     for (const [name, setting] of Object.entries(settings)) console.log(`  ${name}: ${describe(setting)}`)
+    // A program on another SDK asks this before it sends a property that only the beta API has.
+    const decision = gates[beta.name]
+    console.log(`  tint ${decision?.state === "open" ? "may" : "may not"} be used, because ${decision?.reason}`)
     for (const { detail } of warnings) console.warn(`  Warning: ${detail}`)
   })
 
 await show("With an empty block", {}).pipe(
-  Effect.andThen(show("With a region that is not known yet", { region: unknown })),
+  Effect.andThen(show("With a region that is not known yet", { region: unknown, use_beta: true })),
   Effect.catch(({ message }) =>
     Effect.sync(() => {
       console.error(message)

@@ -1,7 +1,16 @@
 /** Says which settings name a server. An address is the target by default, and a secret stays with the one beside it. */
 import * as Field from "../model/schema/Field.ts"
 
-const usualNames = new Set(["host", "hostname", "endpoint", "url", "base_url", "api_url", "address", "server"])
+export const usualNames: ReadonlySet<string> = new Set([
+  "host",
+  "hostname",
+  "endpoint",
+  "url",
+  "base_url",
+  "api_url",
+  "address",
+  "server"
+])
 
 /** Whether the setting with this dotted name is a `Network.endpoint`, or a string with one of the usual names. */
 export const is = (name: string, { shape }: Field.Field): boolean =>

@@ -44,6 +44,8 @@ export interface Declaration extends Declared {
   readonly gates: ReadonlyArray<Gate>
   /** The settings, and groups of alternatives, that `config.layer` has been asked for. */
   readonly layerNeeds: ReadonlySet<string>
+  /** What each client and layer lists. */
+  readonly clientNeeds: ReadonlyArray<ReadonlyArray<string>>
   /** The provider block is a wrapped provider's, so no message sends an operator there for an opt-in. */
   readonly foreignBlock?: boolean
 }

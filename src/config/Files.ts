@@ -1,12 +1,12 @@
 /** Reads the files that hold settings, up to a size limit, says why one cannot be read, and knows whose file it is. */
-import { closeSync, constants, existsSync, fstatSync, openSync, readSync, realpathSync } from "node:fs"
+import { closeSync, constants, existsSync, fstatSync, openSync, readdirSync, readSync, realpathSync } from "node:fs"
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path"
 import { setTimeout } from "node:timers/promises"
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js"
 import * as Effect from "effect/Effect"
 import * as Host from "./Host.ts"
 
-const maxBytes = 1024 * 1024
+export const maxBytes: number = 1024 * 1024
 /** In milliseconds: between looks at a pipe, for a writer to turn up, and for one to finish. */
 const wait = { pause: 10, writer: 1000, end: 60_000 }
 
@@ -21,16 +21,16 @@ export interface Sought {
 }
 
 export interface Files {
-  /** The working directory, then each parent up to the repository's root. Outside a repository, no parent. */
-  readonly folders: ReadonlyArray<string>
+  /** The repository's root, or outside a repository, the working directory. */
+  readonly root: string
   /** The folders of the user's configuration and of the machine's. */
-  readonly shared: ReadonlyArray<string>
+  readonly shared: { readonly user: string; readonly machine: string }
   /** Whether the operator has asked for the checkout's files to be left out. */
   readonly ignoreLocal: boolean
   /** The absolute form of a path that an operator wrote, which may start with `~/`. */
   locate(path: string): string
   inRepository(path: string): boolean
-  /** Whether whoever wrote the branch decides what is at this path: it is relative, or in the outermost of `folders`. */
+  /** Whether whoever wrote the branch decides what is at this path: it is relative, or inside `root`. */
   inCheckout(path: string): boolean
   read(path: string): Content
   /** As `read`, but the process carries on while the writer of a pipe takes its time. */
@@ -110,11 +110,29 @@ const readPatiently = async (path: string, signal: AbortSignal): Promise<Content
   }
 }
 
-/** From this folder up to the nearest that has `.git`, which is a file in a worktree or a submodule. */
-const upToRoot = (folder: string): ReadonlyArray<string> | undefined => {
-  if (existsSync(join(folder, ".git"))) return [folder]
-  const above = dirname(folder) === folder ? undefined : upToRoot(dirname(folder))
-  return above && [folder, ...above]
+/** The entries of a folder that a file manager, an editor or a slip made of one of these names, such as `.env.txt`. */
+export const misnamed = (folder: string, names: ReadonlyArray<string>): ReadonlyArray<string> => {
+  const plain = (name: string): string =>
+    name
+      .toLowerCase()
+      .trim()
+      .replace(/\.txt$/, "")
+      .replace(/(\.(json[c5]?|ya?ml))+$/, ".yaml")
+      .replace(/^\.(?=.+\.)/, "")
+  const wanted = new Set(names.map(plain))
+  try {
+    return readdirSync(folder, { withFileTypes: true })
+      .filter((entry) => !entry.isDirectory() && !names.includes(entry.name) && wanted.has(plain(entry.name)))
+      .map(({ name }) => join(folder, name))
+  } catch {
+    return []
+  }
+}
+
+/** The nearest folder that has `.git`, which is a file in a worktree or a submodule. */
+const repositoryOf = (folder: string): string | undefined => {
+  if (existsSync(join(folder, ".git"))) return folder
+  return dirname(folder) === folder ? undefined : repositoryOf(dirname(folder))
 }
 
 const real = (path: string): string => (existsSync(path) ? realpathSync.native(path) : path)
@@ -132,11 +150,11 @@ export const make = (ignoreLocal: boolean): Effect.Effect<Files> =>
     const home = HOME || (yield* Host.HomeDirectory)
     const expand = (path: string): string => path.replace(/^~(?=[\\/]|$)/, () => home)
     const locate = (path: string): string => resolve(directory, expand(path))
-    const repository = upToRoot(directory)
-    const root = repository?.at(-1)
+    const root = repositoryOf(directory)
+    const user = isAbsolute(XDG_CONFIG_HOME) ? XDG_CONFIG_HOME : locate("~/.config")
     return {
-      folders: repository ?? [directory],
-      shared: [isAbsolute(XDG_CONFIG_HOME) ? XDG_CONFIG_HOME : join(home, ".config"), yield* Host.MachineDirectory],
+      root: root ?? directory,
+      shared: { user, machine: yield* Host.MachineDirectory },
       ignoreLocal,
       locate,
       inRepository: (path) => root !== undefined && isInside(root, locate(path)),

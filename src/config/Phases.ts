@@ -12,9 +12,11 @@ import * as Alternatives from "./Alternatives.ts"
 import * as Declaration from "./Declaration.ts"
 import * as Files from "./Files.ts"
 import { Environment } from "./Host.ts"
+import * as Mixing from "./Mixing.ts"
 import * as Raw from "./Raw.ts"
 import * as Resolver from "./Resolver.ts"
 import * as Review from "./Review.ts"
+import * as Secrecy from "./Secrecy.ts"
 import type { Loading } from "./sources/Loader.ts"
 import * as Misspellings from "./sources/Misspellings.ts"
 import * as ProviderBlock from "./sources/ProviderBlock.ts"
@@ -28,7 +30,7 @@ export interface Resolved extends Review.Subject {
 }
 
 const secretsIn = (outcome: Resolver.Outcome, inherited = false): ReadonlyArray<string> => {
-  const secret = inherited || outcome.field.options.sensitive === true
+  const secret = inherited || Secrecy.isSecret(outcome)
   const own = secret ? outcome.answers.flatMap(({ held }) => Secrets.textsIn(Redacted.value(held))) : []
   return [...own, ...outcome.inside.flatMap((inner) => secretsIn(inner, secret))]
 }
@@ -83,42 +85,46 @@ const load = (declaration: Declaration.Declaration, block: Value.Value) =>
       Declaration.prefixOf(declaration),
       ignoreVariable
     )
-    const isSet = (name: string): boolean => Boolean(environment[name]?.trim())
-    for (const name of Object.keys(environment).filter(isSet))
-      for (const warning of Misspellings.check(name, `The environment variable ${name}`, isSet, vocabulary))
-        report(warning)
 
-    const tiers: Array<Tier> = [ProviderBlock.tier(block), Variables.environment(environment, vocabulary.killSwitches)]
-    const fixed = new Map<string, Resolver.Outcome>()
+    let tiers: ReadonlyArray<Tier> = [ProviderBlock.tier(block), Variables.environment(environment, vocabulary, report)]
+    const steering = new Map<string, { readonly outcome: Resolver.Outcome; readonly tier: Tier | undefined }>()
+    const resolver = (among: ReadonlyArray<Tier>) => {
+      const fixed = Array.from(steering, ([name, { outcome, tier }]) => {
+        const rank = tier && among.includes(tier) ? among.indexOf(tier) : Infinity
+        return [name, { ...outcome, rank }] as const
+      })
+      return Resolver.make(declaration, among, files, new Map(fixed))
+    }
     const sought = new Map<string, Files.Sought["state"]>()
-    const loading: Loading = {
+    const loading: Omit<Loading, "above"> = {
       root,
       files,
       killSwitches,
       vocabulary,
-      ignoreVariable,
-      setting: (name, own) => {
-        const outcome = Resolver.make(declaration, own ? [...tiers, own] : [...tiers], files, fixed)(name)
-        fixed.set(name, outcome)
+      setting: (name, among) => {
+        const outcome = resolver(among)(name)
+        steering.set(name, { outcome, tier: among[outcome.rank] })
         return outcome
       },
-      count: () => tiers.length,
-      insert: (tier, rank) => {
-        tiers.splice(rank, 0, tier)
-        for (const [name, one] of fixed) if (one.rank >= rank) fixed.set(name, { ...one, rank: one.rank + 1 })
+      everyChoice: (name, among, withDefault) => {
+        const field = Resolver.fieldOf(declaration, name)
+        const answers = among.flatMap((tier) => (tier.whole ?? tier).lookup([name], field) ?? [])
+        const fallback = withDefault ? Resolver.defaultOf(declaration, [name], field, resolver(among)) : undefined
+        return [...answers, ...(fallback ? [fallback] : [])]
+          .map(({ held }) => Redacted.value(held))
+          .filter((value) => typeof value === "string")
       },
       sought: (path, state) => void sought.set(path, state),
       report
     }
-    for (const source of declaration.sources) tiers.push(...(yield* source.load(loading)))
-    const setting = Resolver.make(declaration, tiers, files, fixed)
-    return { setting, reports, files: Array.from(sought, ([path, state]) => ({ path, state })) }
+    for (const source of declaration.sources) tiers = yield* source.load({ ...loading, above: tiers })
+    return { setting: resolver(tiers), tiers, reports, files: Array.from(sought, ([path, state]) => ({ path, state })) }
   })
 
 /** Reads every source and resolves every setting. It makes no network request. */
 export const resolve = (declaration: Declaration.Declaration, block: Value.Value): Effect.Effect<Resolved> =>
   Effect.gen(function* () {
-    const { setting, reports, files } = yield* load(declaration, block)
+    const { setting, tiers, reports, files } = yield* load(declaration, block)
     const choices = new Map(
       Array.from(declaration.alternatives, ([group, methods]) => [group, Alternatives.choose(methods, setting)])
     )
@@ -132,6 +138,7 @@ export const resolve = (declaration: Declaration.Declaration, block: Value.Value
     }
     const subject = { declaration, setting, choices, unused, scrub }
     Review.run(subject, review)
+    review.late.push(...Mixing.errors(subject, tiers))
     return { ...subject, review, files }
   })
 

@@ -4,7 +4,7 @@ import { sep } from "node:path"
 import * as Field from "../model/schema/Field.ts"
 import * as Secrets from "../model/schema/Secrets.ts"
 import type { Files } from "./Files.ts"
-import type { Place } from "./Siblings.ts"
+import type { Place } from "./Tier.ts"
 import * as Tier from "./Tier.ts"
 
 const programName =

@@ -136,6 +136,11 @@ export const make = <
 ): ProviderConfig<F, Settings.Values<F, G, Defaulted, Unsupported>> => {
   const gates: Array<Gate> = []
   const layerNeeds = new Set<string>()
+  const clientNeeds: Array<ReadonlyArray<string>> = []
+  const listed = <Names extends ReadonlyArray<string>>(needs: Names): Names => {
+    clientNeeds.push(needs)
+    return needs
+  }
   const { description, rules = [] } = options
   const declaration: Declaration.Declaration = {
     root: Field.make(Declare.object(fields, "block"), "block", { rules, ...(description && { description }) }),
@@ -145,7 +150,8 @@ export const make = <
     unsupported: new Set(options.unsupported),
     envPrefix: options.envPrefix,
     gates,
-    layerNeeds
+    layerNeeds,
+    clientNeeds
   }
   Declaration.check(declaration)
   const add = <G extends Gate>(gate: G): G => {
@@ -157,7 +163,7 @@ export const make = <
     gate: (name, flags) => add(makeGate(declaration, name, flags, true)),
     feature: (name, flags) => add(makeGate(declaration, name as never, flags, false)),
     client: (needs, build, { close } = {}) => ({
-      needs,
+      needs: listed(needs),
       targets: targetsAmong(declaration, needs, "A client"),
       make: build,
       close
@@ -165,7 +171,7 @@ export const make = <
     layer: (needs, build) => {
       targetsAmong(declaration, needs, "A layer")
       for (const name of needs) layerNeeds.add(name)
-      return Services.fromSettings(needs, build)
+      return Services.fromSettings(listed(needs), build)
     },
     setting: (name) => ({ name, sensitive: fieldOf(declaration, name).holdsSecret }),
     prepare: (block) => Standalone.prepare(declaration, block ?? {}) as never,

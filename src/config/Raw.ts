@@ -14,8 +14,8 @@ export interface Raw {
   readonly line?: number
   /** Text that had no quotes, so that a dynamic setting may read it as a number or a boolean. */
   readonly unquoted?: boolean
-  /** Text that looks like `${VAR}`, and that is not in the quotes which say that it is meant as it stands. */
-  readonly unexpanded?: boolean
+  /** Why this is probably not what the operator meant, to follow the setting's name. */
+  readonly doubt?: string | undefined
 }
 
 export const isList = (content: Raw["content"]): content is ReadonlyArray<Raw> => Array.isArray(content)

@@ -108,6 +108,18 @@ const computed = (name: string, declaration: Declared, setting: (name: string) =
   return found === null ? undefined : Tier.answer(byDefault, found, problems[0] && { problem: problems[0] })
 }
 
+/** What a setting is when no source gives it. */
+export const defaultOf = (
+  declaration: Declared,
+  [name, ...rest]: Path.Path,
+  { fallback }: Field.Field,
+  setting: (name: string) => Outcome
+): Tier.Answer | undefined => {
+  if (rest.length === 0 && declaration.defaults.has(name as string))
+    return computed(name as string, declaration, setting)
+  return fallback === null ? undefined : Tier.answer(byDefault, fallback)
+}
+
 /** An answer that holds whole objects, as a tier for their attributes. */
 const within = (answer: Tier.Answer, depth: number): Tier.Tier => ({
   ambient: false,
@@ -128,15 +140,11 @@ export const make = (
 ): ((name: string) => Outcome) => {
   const defaults: Tier.Tier = {
     ambient: true,
-    lookup: ([name, ...rest], { fallback }) => {
-      if (rest.length === 0 && declaration.defaults.has(name as string))
-        return computed(name as string, declaration, setting)
-      return fallback === null ? undefined : Tier.answer(byDefault, fallback)
-    },
+    lookup: (path, field) => defaultOf(declaration, path, field, setting),
     places: () => []
   }
 
-  const resolve = (place: Siblings.Place, reach: ReadonlyArray<Tier.Tier>): Outcome => {
+  const resolve = (place: Tier.Place, reach: ReadonlyArray<Tier.Tier>): Outcome => {
     const { path, field } = place
     const heard = reach.flatMap((tier) => {
       const answer = Siblings.lookup(tier, place, files)

@@ -15,6 +15,7 @@ import * as Value from "../model/value/Value.ts"
 import * as Alternatives from "./Alternatives.ts"
 import type * as Declaration from "./Declaration.ts"
 import * as Resolver from "./Resolver.ts"
+import * as Secrecy from "./Secrecy.ts"
 import * as Tier from "./Tier.ts"
 
 export interface Review {
@@ -49,7 +50,10 @@ const ofOutcome = (outcome: Resolver.Outcome, { declaration, scrub }: Subject, r
   const everyTier = declaration.gates.some(({ disable }) => disable === name)
   for (const { problem, origin } of everyTier ? answers : answers.slice(0, 1)) {
     if (problem === undefined) continue
-    const reason = field.holdsSecret || origin.source === "default" ? scrub(problem.reason) : problem.reason
+    const reason =
+      field.holdsSecret || Secrecy.isSecret(outcome) || origin.source === "default"
+        ? scrub(problem.reason)
+        : problem.reason
     const { wayOut = origin.source === "default" ? `Set ${name} yourself.` : "Correct it there, or remove it." } =
       problem
     const detail = `${Prose.sentence(`${Path.format(problem.path)} ${reason}`)} It comes from ${origin.description}. ${wayOut}`

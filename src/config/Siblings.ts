@@ -9,13 +9,8 @@ import * as Value from "../model/value/Value.ts"
 import { type Files, undecodable } from "./Files.ts"
 import * as Programs from "./Programs.ts"
 import * as Raw from "./Raw.ts"
+import type { Place } from "./Tier.ts"
 import * as Tier from "./Tier.ts"
-
-export interface Place {
-  readonly path: Path
-  readonly field: Field.Field
-  readonly parent: Field.ObjectShape
-}
 
 /** A word from a fixed list is taken in any letter case. */
 const spelled = (shape: Field.Shape, value: Value.Value): Value.Value =>

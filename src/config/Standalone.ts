@@ -6,6 +6,7 @@ import * as Walk from "../model/schema/Walk.ts"
 import * as Path from "../model/value/Path.ts"
 import type * as Value from "../model/value/Value.ts"
 import * as Alternatives from "./Alternatives.ts"
+import { decide, type GateDecision } from "./Decision.ts"
 import type { Declaration } from "./Declaration.ts"
 import * as Needs from "./Needs.ts"
 import * as Phases from "./Phases.ts"
@@ -22,6 +23,8 @@ export interface Prepared<Input> {
 /** What `config.configure` gives: how each setting resolved. */
 export interface Configured<Resolutions, Values> {
   readonly settings: Resolutions
+  /** Each gate and feature, by its name. */
+  readonly gates: Readonly<Record<string, GateDecision>>
   readonly warnings: ReadonlyArray<Diagnostic.Diagnostic>
   /** The values themselves. Fails if one of them is unknown, or if a required setting is absent. */
   values<const Name extends keyof Values & string>(
@@ -93,6 +96,12 @@ export const configure = (
     const names = [...declaration.root.shape.fields.keys(), ...declaration.alternatives.keys()]
     return {
       settings: Object.fromEntries(names.map((name) => [name, resolution(resolved, name)])),
+      gates: Object.fromEntries(
+        declaration.gates.map((gate) => {
+          const { state, reason, wayIn } = decide(gate, resolved.setting)
+          return [gate.name, { state, reason, wayIn }]
+        })
+      ),
       warnings,
       values: (...listed) => {
         const found = Needs.values(resolved, listed)

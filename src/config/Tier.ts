@@ -1,9 +1,16 @@
 /** A tier is one rank in the order in which settings are looked up: the provider block, the environment, a file. */
 import * as Redacted from "effect/Redacted"
-import type { Field } from "../model/schema/Field.ts"
+import type { Field, ObjectShape } from "../model/schema/Field.ts"
 import type { Problem } from "../model/schema/Plain.ts"
 import type { Path } from "../model/value/Path.ts"
 import * as Value from "../model/value/Value.ts"
+
+/** Where a setting stands in the declaration. */
+export interface Place {
+  readonly path: Path
+  readonly field: Field
+  readonly parent: ObjectShape
+}
 
 /** Where a value came from. */
 export interface Origin {
@@ -19,8 +26,10 @@ export interface Origin {
   readonly fromCheckout?: boolean
   /** @internal The file could not be read, so a kill switch is taken to be in it. */
   readonly assumed?: boolean
-  /** @internal The name of the profile that it is in, if the operator asked for that and variables still outrank it. */
-  readonly belowVariables?: string
+  /** @internal The file or the custom source that holds it, and the profile in that file. */
+  readonly holder?: string
+  /** @internal */
+  readonly profile?: string | undefined
 }
 
 /** What one source says about one setting. Every value is redacted, whether or not it is a secret. */
@@ -37,6 +46,10 @@ export interface Answer {
 export interface Tier {
   /** Variables name a field and not a place, so they also reach into the elements that another tier supplied. */
   readonly ambient: boolean
+  /** Of a tier that gives only a file's kill switches: all that the file says. */
+  readonly whole?: Tier
+  /** The path of the encrypted file that it stands for. */
+  readonly encrypted?: string
   /** For a field with attributes of its own, only the presence and the keys of the value count. */
   lookup(path: Path, field: Field): Answer | undefined
   /** Where an operator could put a value, to follow "looked in". */

@@ -1,9 +1,10 @@
 /** What the operator is told when something needs a gate that is not open. */
+
+import type { Decision } from "../config/Decision.ts"
 import * as Diagnostic from "../model/diagnostic/Diagnostic.ts"
 import * as Prose from "../model/diagnostic/Prose.ts"
 import type { Gate } from "../model/schema/References.ts"
 import * as Path from "../model/value/Path.ts"
-import type { Decision } from "./Decision.ts"
 import type { Use } from "./Uses.ts"
 
 /** Something that exists only behind a gate. */

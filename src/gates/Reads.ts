@@ -1,8 +1,9 @@
 /** Decides which gates' `read` handlers run after the stable one, and which attributes each may fill in. */
+
+import type { Decision } from "../config/Decision.ts"
 import * as Field from "../model/schema/Field.ts"
 import type { Gate } from "../model/schema/References.ts"
 import type * as Value from "../model/value/Value.ts"
-import type { Decision } from "./Decision.ts"
 import * as Uses from "./Uses.ts"
 
 /** Why an object is read: `written` completes one that was just created or updated, and `lookup` a data source. */

@@ -2,6 +2,8 @@
  * What goes to which API version in one call. A call gives its configuration and state, and gets one `Routing`, which
  * answers every question about gates that it has. Nothing here sends a request.
  */
+
+import type { Decision } from "../config/Decision.ts"
 import type { Diagnostic } from "../model/diagnostic/Diagnostic.ts"
 import * as Field from "../model/schema/Field.ts"
 import type { Gate } from "../model/schema/References.ts"
@@ -10,7 +12,6 @@ import * as Equality from "../model/value/Equality.ts"
 import type * as Value from "../model/value/Value.ts"
 import * as Changes from "./Changes.ts"
 import * as Consent from "./Consent.ts"
-import type { Decision } from "./Decision.ts"
 import * as GateRecord from "./GateRecord.ts"
 import * as Reads from "./Reads.ts"
 import * as Uses from "./Uses.ts"

@@ -1,10 +1,11 @@
 /** Every setting with its origin, and every gate with its reason. It holds no secret. */
 
 import * as Alternatives from "../config/Alternatives.ts"
+import * as Decision from "../config/Decision.ts"
 import type { Sought } from "../config/Files.ts"
 import type { Resolved } from "../config/Phases.ts"
 import * as Resolver from "../config/Resolver.ts"
-import * as Decision from "../gates/Decision.ts"
+import * as Secrecy from "../config/Secrecy.ts"
 import * as Prose from "../model/diagnostic/Prose.ts"
 import * as Scrubber from "../model/diagnostic/Scrubber.ts"
 import * as Field from "../model/schema/Field.ts"
@@ -15,6 +16,7 @@ import * as Value from "../model/value/Value.ts"
 export interface Setting {
   readonly name: string
   readonly state: "known" | "absent" | "unknown" | "invalid"
+  /** It is marked as a secret, or its name or its value suggests one. */
   readonly sensitive: boolean
   /** As JSON text, which keeps every digit. Only a known value that is no secret has one. */
   readonly json: string | undefined
@@ -41,20 +43,27 @@ export interface Explanation {
   readonly files: ReadonlyArray<Sought>
 }
 
-const settingsOf = (outcome: Resolver.Outcome, used: boolean, secret: boolean): ReadonlyArray<Setting> => {
+const settingsOf = (
+  outcome: Resolver.Outcome,
+  used: boolean,
+  secret: boolean,
+  scrub: Scrubber.Scrub
+): ReadonlyArray<Setting> => {
   const { name, field, inside, answers, places } = outcome
-  const sensitive = secret || field.options.sensitive === true
-  if (inside.length > 0) return inside.flatMap((inner) => settingsOf(inner, used, sensitive))
+  const marked = secret || Secrecy.isSecret(outcome)
+  if (inside.length > 0) return inside.flatMap((inner) => settingsOf(inner, used, marked, scrub))
   const [first, ...rest] = answers
   const value = Resolver.value(outcome)
   const present = Walk.isWritten(field, value) || (first !== undefined && Field.nested(field.shape) !== undefined)
   const state = first?.problem ? "invalid" : !Value.isKnown(value) ? "unknown" : present ? "known" : "absent"
+  const json = state === "known" && !marked ? ValueJson.encodePlain(field.shape.type, value) : undefined
+  const sensitive = marked || (json !== undefined && (Secrecy.mayBeSecret(outcome, json) || scrub(json) !== json))
   return [
     {
       name,
       state,
       sensitive,
-      json: state === "known" && !sensitive ? ValueJson.encodePlain(field.shape.type, value) : undefined,
+      json: sensitive ? undefined : json,
       source: first?.origin.source,
       origin: first?.origin.label,
       overrides: rest.map(({ origin }) => origin.label),
@@ -65,10 +74,10 @@ const settingsOf = (outcome: Resolver.Outcome, used: boolean, secret: boolean): 
   ]
 }
 
-export const explain = ({ declaration, setting, choices, unused, files }: Resolved): Explanation => ({
+export const explain = ({ declaration, setting, choices, unused, files, scrub }: Resolved): Explanation => ({
   files,
   settings: [...declaration.root.shape.fields.keys()].flatMap((name) =>
-    settingsOf(setting(name), !unused.has(name), false)
+    settingsOf(setting(name), !unused.has(name), false, scrub)
   ),
   alternatives: Array.from(choices, ([name, choice]) => {
     switch (choice._tag) {
@@ -117,6 +126,18 @@ const shown = ({ state, sensitive, json = "" }: Setting): string => {
   return text.length > widest ? `${text.slice(0, widest - 1)}…` : text
 }
 
+/** The names that a missing config file could have had share one line. */
+const folded = (files: ReadonlyArray<Sought>): ReadonlyArray<Sought> => {
+  const stem = (path: string): string => path.replace(/\.(json|ya?ml)$/, "")
+  return files.flatMap((file) => {
+    const kin = files.filter(({ path }) => stem(path) === stem(file.path))
+    if (file.state !== "not found" || kin.length === 1) return [file]
+    return file === kin[0] && kin.every(({ state }) => state === "not found")
+      ? [{ ...file, path: `${stem(file.path)}.*` }]
+      : []
+  })
+}
+
 /** One line for each setting, group, gate and file, in columns. */
 export const table = ({ settings, alternatives, gates, files }: Explanation): ReadonlyArray<string> => {
   const notes = (one: Setting): string =>
@@ -131,7 +152,7 @@ export const table = ({ settings, alternatives, gates, files }: Explanation): Re
     ...settings.map((one) => [one.name, shown(one), one.origin ?? "", notes(one)]),
     ...alternatives.map(({ name, state, label, reason }) => [name, label ?? state, reason]),
     ...gates.map(({ name, state, reason }) => [`gate ${name}`, state, reason]),
-    ...files.map(({ path, state }) => ["file", state, path])
+    ...folded(files).map(({ path, state }) => ["file", state, path])
   ]
   const width = (column: number): number =>
     rows.reduce((most, row) => Math.max(most, column < row.length - 1 ? (row[column]?.length ?? 0) : 0), 0)

@@ -173,8 +173,8 @@ describe("the declared type parses the text", () => {
   )
 
   test("a misspelt key is reported with the nearest name", async () => {
-    expect((await on(yaml("acount: a"))(config.configure())).warnings).toMatchObject([
-      { severity: "warning", detail: expect.stringMatching(/acount.*Did you mean account\?/) }
+    expect(await refusal(config.configure(), yaml("acount: a"))).toMatchObject([
+      { severity: "error", detail: expect.stringMatching(/acount.*write account/) }
     ])
   })
 })

@@ -29,11 +29,17 @@ test("the resolver-only example reads every source, and loads no gRPC", () => {
   endpoint: https://us.acme.example (default)
   token: <redacted> (.env:1)
   retries: 5 (.acmerc.yaml:1)
+  use_beta: not set
+  disable_beta: not set
+  tint may not be used, because use_beta is not set
 With a region that is not known yet
   region: unknown, waits for region
   endpoint: unknown, waits for endpoint, region
   token: <redacted> (.env:1)
   retries: 5 (.acmerc.yaml:1)
+  use_beta: true (provider block)
+  disable_beta: not set
+  tint may be used, because use_beta is true in the provider block
 gRPC: false
 `)
 })

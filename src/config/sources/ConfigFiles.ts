@@ -1,13 +1,16 @@
 /** `Source.files`: every config file of the repository, the user and the machine, so that a kill switch in any holds. */
-import { lstatSync } from "node:fs"
-import { dirname, join } from "node:path"
+import { existsSync, statSync } from "node:fs"
+import { basename, dirname, relative } from "node:path"
 import * as Effect from "effect/Effect"
+import * as Diagnostic from "../../model/diagnostic/Diagnostic.ts"
 import * as Value from "../../model/value/Value.ts"
 import * as Resolver from "../Resolver.ts"
 import type * as Tier from "../Tier.ts"
 import * as Document from "./Document.ts"
 import * as KillSwitches from "./KillSwitches.ts"
 import type { Loading, Source } from "./Loader.ts"
+import * as Profiles from "./Profiles.ts"
+import type { Place } from "./Search.ts"
 
 export interface Options {
   /** The setting that names one more file, which comes before the others. They are still read. */
@@ -16,125 +19,103 @@ export interface Options {
   readonly profile?: string
 }
 
-/** The names that one file may have. */
-interface Place {
-  readonly paths: ReadonlyArray<string>
-  readonly label: string
-  /** The user's or the machine's. */
-  readonly shared?: boolean
-}
-
-interface Layer {
-  readonly top: Tier.Tier
-  readonly document?: Document.Document
-  /** It cannot be read, or not yet, so it may hold any profile. */
-  readonly unread?: boolean
-}
-
-const place = (stem: string): Place => ({
-  paths: Document.endings.map((end) => `${stem}.${end}`),
-  label: Document.anyEnding(stem)
-})
-
-/** A link that leads nowhere is there: someone meant a file to be read. */
-const look = (location: string): "there" | "absent" | "denied" => {
-  try {
-    return lstatSync(location).isDirectory() ? "absent" : "there"
-  } catch (error) {
-    return ["ENOENT", "ENOTDIR"].includes((error as NodeJS.ErrnoException).code ?? "") ? "absent" : "denied"
-  }
-}
-
-const layersOf = async (name: string, options: Options, loading: Loading): Promise<ReadonlyArray<Layer>> => {
-  const { files, sought } = loading
-  const layers: Array<Layer> = []
+const layersOf = async (name: string, options: Options, loading: Loading): Promise<ReadonlyArray<Profiles.Layer>> => {
+  const { files, sought, report, killSwitches } = loading
+  const Search = await import("./Search.ts")
+  const layers: Array<Profiles.Layer> = []
   const seen = new Set<string>()
-  const read = async (path: string, fromCheckout: boolean, named?: Resolver.Outcome): Promise<Layer> => {
+  const open = async (path: string, fromCheckout: boolean, using: Loading, named?: Resolver.Outcome) => {
     seen.add(files.locate(path))
-    const raw = await Document.parse(path, loading, named)
-    if (raw === undefined) return { top: Document.unread(path), unread: true }
-    const document = { path, raw, fromCheckout }
-    return { top: Document.top(document, options.profile !== undefined, loading), document }
+    const raw = await Document.parse(path, using, named)
+    if (raw === undefined) return undefined
+    const document = { path, raw, fromCheckout, program: name }
+    return { top: Document.top(document, options.profile !== undefined, using), document }
   }
+  const read = async (path: string, fromCheckout: boolean, named?: Resolver.Outcome): Promise<void> =>
+    void layers.push((await open(path, fromCheckout, loading, named)) ?? { top: Document.unread(path), unread: true })
+  /** The file's settings go unused, and it can only close a gate. */
+  const passOver = async (path: string): Promise<void> => {
+    sought(path, "ignored")
+    if (killSwitches.size === 0) return
+    const layer = await open(path, true, KillSwitches.silently(loading))
+    const top = layer ? KillSwitches.only(layer.top, loading) : KillSwitches.assumed("file", path, loading)
+    layers.push({ ...layer, top, ignored: true })
+  }
+  const visit = async (path: string, state: Place["state"], fromCheckout: boolean): Promise<void> => {
+    const ignored = fromCheckout && files.ignoreLocal
+    const folder = dirname(files.locate(path))
+    if (state === "absent") return sought(path, "not found")
+    if (state === "denied") {
+      sought(path, "unreadable")
+      if (seen.has(folder)) return
+      seen.add(folder)
+      report(KillSwitches.notRead("file", folder, "this user cannot enter it", loading))
+      return void layers.push({ top: KillSwitches.assumed("file", folder, loading) })
+    }
+    if (seen.has(files.locate(path))) return
+    if (ignored) return passOver(path)
+    if (state === "found") return read(path, fromCheckout)
+    sought(path, "unreadable")
+    const stem = /^config\./i.test(basename(path)) ? "config" : `${basename(folder) === ".config" ? "" : "."}${name}rc`
+    const detail = `${path} is not read under that name. Rename it to ${stem}.${/\.json/i.test(basename(path)) ? "json" : "yaml"}, or remove it.`
+    report(Diagnostic.error(`Cannot read ${path}`, detail))
+    layers.push({ top: Document.unread(path), unread: true })
+  }
+  const stateOf = (path: string): Place["state"] =>
+    Search.hazard(files.locate(path)) ??
+    (existsSync(files.locate(path)) && statSync(files.locate(path)).isFile() ? "found" : "absent")
 
-  const named = options.path === undefined ? undefined : loading.setting(options.path)
+  const named = options.path === undefined ? undefined : loading.setting(options.path, loading.above)
   const given = named ? Resolver.value(named) : null
-  const byDefault: Array<Place> = []
   if (named && !Value.isKnown(given)) {
     layers.push({ top: Document.unread(`the file in ${named.name}`, Resolver.waitsFor(named)), unread: true })
-  } else if (named && typeof given === "string") {
-    const fromCheckout = files.inCheckout(given) || named.answers[0]?.origin.fromCheckout === true
-    if (Resolver.isGiven(named)) layers.push(await read(given, fromCheckout, named))
-    else byDefault.push({ paths: [given], label: given })
+  } else if (named && typeof given === "string" && Resolver.isGiven(named)) {
+    await read(given, files.inCheckout(given) || named.answers[0]?.origin.fromCheckout === true, named)
   }
 
-  // A parent's file is shown by its whole path: under -chdir, the operator's shell is in another folder.
-  const places: ReadonlyArray<Place> = [
-    ...files.folders.map((folder, index) => place(index === 0 ? `.${name}rc` : join(folder, `.${name}rc`))),
-    ...byDefault,
-    ...files.shared.map((folder) => ({ ...place(join(folder, name, "config")), shared: true }))
-  ]
-  for (const { paths, label, shared } of places) {
-    const looks = paths.map((path) => ({ path, found: look(files.locate(path)) }))
-    if (looks.some(({ found }) => found === "denied")) {
-      for (const path of paths) sought(path, "unreadable")
-      const why = `the folder ${dirname(files.locate(label))} cannot be entered by this user`
-      layers.push({ top: KillSwitches.assumed("file", label, why, loading) })
-      continue
+  const places = await Search.search(name, files)
+  const visitAll = async (among: ReadonlyArray<Place>): Promise<void> => {
+    for (const { location, state, shared } of among) {
+      // A parent's file is shown by its whole path: under -chdir, the operator's shell is in another folder.
+      const near = relative(files.locate("."), location)
+      const path = shared || near.startsWith("..") ? location : near
+      const fromCheckout = !shared || files.inRepository(path)
+      await visit(path, state, fromCheckout)
+      // "Looked in" gives the usual name for each folder that has no such file.
+      const stem = path.replace(/\.json$/, "")
+      const isUsual = stem !== path && basename(stem) === (shared ? "config" : `.${name}rc`)
+      const isEmpty =
+        isUsual && !among.some((one) => one.state !== "absent" && dirname(one.location) === dirname(location))
+      if (isEmpty && !(fromCheckout && files.ignoreLocal))
+        layers.push({ top: { ambient: false, lookup: () => undefined, places: () => [Document.anyEnding(stem)] } })
     }
-    for (const { path, found } of looks) {
-      if (seen.has(files.locate(path))) continue
-      const fromCheckout = shared ? files.inRepository(path) : files.inCheckout(path)
-      if (found === "absent") sought(path, "not found")
-      else if (!(fromCheckout && files.ignoreLocal)) layers.push(await read(path, fromCheckout))
-      else {
-        // A home folder may be in the repository, as in some CI systems. Its file can then only close a gate.
-        if (shared) layers.push({ top: KillSwitches.only((await read(path, true)).top, loading) })
-        sought(path, "ignored")
-      }
-    }
-    if (looks.every(({ found }) => found === "absent") && !(files.ignoreLocal && !shared && files.inCheckout(label)))
-      layers.push({ top: { ambient: false, lookup: () => undefined, places: () => [label] } })
   }
+  await visitAll(places.filter(({ shared }) => !shared))
+  if (named && typeof given === "string" && !Resolver.isGiven(named))
+    await visit(given, stateOf(given), files.inCheckout(given))
+  await visitAll(places.filter(({ shared }) => shared))
+  for (const path of named ? loading.everyChoice(named.name, loading.above, true) : [])
+    if (!seen.has(files.locate(path)) && stateOf(path) !== "absent") await passOver(path)
   return layers
 }
 
-/** Each file's entry goes just below the tier that named the profile, and never below that file's own top level. */
-const insertProfile = (name: string, setting: string, layers: ReadonlyArray<Layer>, loading: Loading): void => {
-  const first = loading.count() - layers.length
-  const chosen = loading.setting(setting)
-  const profile = Resolver.value(chosen)
-  const insert = (tier: Tier.Tier, index: number): void =>
-    loading.insert(tier, Math.min(chosen.rank + 1, first + index))
-  if (Value.isUnknown(profile)) insert(Document.unread(`the profile in ${setting}`, Resolver.waitsFor(chosen)), 0)
-  if (typeof profile !== "string") return
-  const entries = layers.map(({ top, document, unread }) => {
-    if (unread) return top
-    if (!document || !Document.mentions(document, profile)) return undefined
-    return Document.profile(document, profile, loading) ?? Document.noProfile([document], profile, chosen, loading)
-  })
-  for (const [index, entry] of [...entries.entries()].reverse()) if (entry) insert(entry, index)
-  if (entries.some(Boolean) || !Resolver.isGiven(chosen)) return
-  const documents = layers.flatMap(({ document }) => document ?? [])
-  const none = { path: Document.anyEnding(`.${name}rc`), raw: Document.empty, fromCheckout: true }
-  insert(Document.noProfile(documents.length > 0 ? documents : [none], profile, chosen, loading), 0)
-}
-
 /**
- * Reads every one of these that exists, highest first: `.NAMErc.*` in the working directory and in each parent up to the
- * repository's root, `NAME/config.*` in `XDG_CONFIG_HOME` or `~/.config`, and `/etc/NAME/config.*`. Each is JSON or YAML.
+ * Reads every one of these that exists, highest first: `.NAMErc` and `.config/NAMErc` in the working directory and in each
+ * parent up to the repository's root, `NAME/config.*` in `XDG_CONFIG_HOME` or `~/.config`, `~/.NAMErc.*`, and
+ * `/etc/NAME/config.*`. Each is JSON or YAML.
  */
 export const files = (name: string, options: Options = {}): Source => ({
   kind: "file",
-  names: place(`.${name}rc`).paths,
+  names: Document.endings.map((end) => `.${name}rc.${end}`),
   program: name,
   needs: [options.path, options.profile].filter((setting) => setting !== undefined),
   profile: options.profile,
   load: (loading) =>
-    Effect.promise(async () => {
-      const layers = await layersOf(name, options, loading)
-      for (const { top } of layers) loading.insert(top, loading.count())
-      if (options.profile !== undefined) insertProfile(name, options.profile, layers, loading)
-      return []
-    })
+    Effect.map(
+      Effect.promise(() => layersOf(name, options, loading)),
+      (layers): ReadonlyArray<Tier.Tier> =>
+        options.profile === undefined
+          ? [...loading.above, ...layers.map(({ top }) => top)]
+          : Profiles.arrange(name, options.profile, layers, loading)
+    )
 })

@@ -36,16 +36,16 @@ export const make = <const Needs extends string = never>({ name, needs = [], loa
   kind: "custom",
   names: [name],
   needs,
-  load: ({ root, files, setting, report }) => {
-    const given = needs.map((need) => setting(need))
+  load: ({ root, files, above, setting, report }) => {
+    const given = needs.map((need) => setting(need, above))
     // A file that the checkout points at is the checkout's too, whoever reads it.
     const fromCheckout = given.some((outcome) => {
       const path = Resolver.value(outcome)
       return Resolver.givenBy(outcome)?.fromCheckout && typeof path === "string" && "text" in files.read(path)
     })
-    const origin: Tier.Origin = { source: "custom", label: name, description: name, fromCheckout }
+    const origin: Tier.Origin = { source: "custom", label: name, description: name, holder: name, fromCheckout }
     const unknown = given.filter((outcome) => !Value.isKnown(Resolver.value(outcome)))
-    if (unknown.length > 0) return Effect.succeed([Tier.waiting(origin, unknown.flatMap(Resolver.waitsFor))])
+    if (unknown.length > 0) return Effect.succeed([...above, Tier.waiting(origin, unknown.flatMap(Resolver.waitsFor))])
     const settings = given.map((outcome) => [outcome.name, Plain.ofField(outcome.field, Resolver.value(outcome))])
     const values = Object.fromEntries(settings)
     return Task.run(() => Placeholder.guarding("setting", [values], () => load(values))).pipe(
@@ -55,14 +55,14 @@ export const make = <const Needs extends string = never>({ name, needs = [], loa
           throw new Error("it returned something other than JSON values")
         const raw = Raw.fromValue(value)
         for (const stray of Tree.strays(root.shape, raw, () => origin)) report(stray)
-        return [Tree.tier(raw, () => origin, name)]
+        return [...above, Tree.tier(raw, () => origin, name)]
       }),
       Effect.catchCause((cause) => {
         const error = Cause.squash(cause)
         // A parser's message quotes its input, which may be a secret that nothing has read yet.
         const why = error instanceof SyntaxError ? "it is not well formed" : Thrown.describe(error)
         report(Diagnostic.error(`Cannot read ${name}`, `Reading settings from ${name} failed: ${why}`), true)
-        return Effect.succeed([Tier.waiting(origin, [])])
+        return Effect.succeed([...above, Tier.waiting(origin, [])])
       })
     )
   }

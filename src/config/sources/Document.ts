@@ -6,6 +6,7 @@ import { nearest } from "../../model/diagnostic/Suggestion.ts"
 import * as Raw from "../Raw.ts"
 import type * as Resolver from "../Resolver.ts"
 import * as Tier from "../Tier.ts"
+import * as Keys from "./Keys.ts"
 import type { Loading } from "./Loader.ts"
 import { Malformed } from "./Syntax.ts"
 import * as Tree from "./Tree.ts"
@@ -15,6 +16,8 @@ export interface Document {
   readonly path: string
   readonly raw: Raw.Raw
   readonly fromCheckout: boolean
+  /** The NAME in `.NAMErc`. */
+  readonly program: string
 }
 
 export const empty: Raw.Raw = { content: new Map() }
@@ -37,7 +40,6 @@ export const parse = async (path: string, loading: Loading, named?: Resolver.Out
   }
   const location = files.locate(path)
   const stats = existsSync(location) ? statSync(location) : undefined
-  // cosmiconfig opens the file again, and would wait for ever at a pipe that has been read.
   if (stats && !stats.isFile() && !stats.isDirectory()) return refuse(`${path} is not a regular file.`)
   const content = files.read(path)
   if ("problem" in content) {
@@ -47,7 +49,11 @@ export const parse = async (path: string, loading: Loading, named?: Resolver.Out
     return refuse(detail, named.name, content.absent)
   }
   try {
-    const raw = await (await import("./Explorer.ts")).load(location, content.text)
+    // JSON is a part of YAML, but only its own parser takes comments. A file with no ending shows which it is by its start.
+    const isJson =
+      /\.jsonc?$/i.test(path) || (!/\.ya?ml$/i.test(path) && /^\s*(\/[/*]|\{\s*("|\/[/*]))/.test(content.text))
+    const { parse } = isJson ? await import("./JsonFile.ts") : await import("./YamlFile.ts")
+    const raw = content.text.trim() === "" ? empty : parse(content.text)
     if (raw.content !== null && !Raw.isTable(raw.content))
       return refuse(`${path}:1 must hold settings by name, as in \`name: value\`.`)
     sought(path, "read")
@@ -59,18 +65,40 @@ export const parse = async (path: string, loading: Loading, named?: Resolver.Out
 }
 
 const originIn =
-  ({ path, fromCheckout }: Document, profile?: string, marks?: Partial<Tier.Origin>) =>
+  ({ path, fromCheckout }: Document, profile?: string) =>
   ({ line }: Raw.Raw): Tier.Origin => {
     const label = line === undefined ? path : `${path}:${line}`
     const description = profile === undefined ? label : `${label} (profile ${profile})`
-    return { source: "file", label, description, fromCheckout, ...marks }
+    return { source: "file", label, description, fromCheckout, holder: path, profile }
   }
 
-export const top = (document: Document, hasProfiles: boolean, { root, report }: Loading): Tier.Tier => {
-  const own = hasProfiles ? ["$schema", "profiles"] : ["$schema"]
-  for (const stray of Tree.strays(root.shape, document.raw, originIn(document), own)) report(stray)
-  return Tree.tier(document.raw, originIn(document), document.path)
+/** `own` are the keys that belong to the file, and name no setting. */
+const tierOf = (
+  document: Document,
+  written: Raw.Raw,
+  profile: string | undefined,
+  own: ReadonlyArray<string>,
+  { root: { shape }, killSwitches, report }: Loading
+): Tier.Tier => {
+  const origin = originIn(document, profile)
+  const members = new Map(Raw.isTable(written.content) ? written.content : [])
+  for (const name of killSwitches.keys()) {
+    const [meant] = Keys.killing(shape, name, written, own)
+    if (meant === undefined) continue
+    const { label } = origin(meant)
+    const detail = `The key at ${label} is not a setting. It is taken for the kill switch ${name}, which counts as true. Correct it.`
+    report(Diagnostic.warning(`Unknown setting at ${label}`, detail))
+    for (const [key, at] of members) if (at === meant || key.toLowerCase() === name) members.delete(key)
+    members.set(name, { ...meant, content: "true", doubt: undefined })
+  }
+  const unwrapped = Keys.unwrapped(shape, { ...written, content: members }, document.program)
+  const raw = Keys.corrected(shape, unwrapped, [...own, ...killSwitches.keys()])
+  for (const stray of Tree.strays(shape, raw, originIn(document), own)) report(stray)
+  return Tree.tier(raw, origin, profile === undefined ? document.path : `the profile ${profile} of ${document.path}`)
 }
+
+export const top = (document: Document, hasProfiles: boolean, loading: Loading): Tier.Tier =>
+  tierOf(document, document.raw, undefined, hasProfiles ? ["$schema", "profiles"] : ["$schema"], loading)
 
 const profilesOf = ({ raw }: Document): Raw.Raw => Raw.member(raw, "profiles") ?? empty
 
@@ -78,16 +106,11 @@ export const mentions = (document: Document, name: string): boolean =>
   Raw.member(profilesOf(document), name) !== undefined
 
 /** Undefined if the file has no such profile, or if that holds something other than settings. */
-export const profile = (
-  document: Document,
-  name: string,
-  { root, report }: Loading,
-  marks?: Partial<Tier.Origin>
-): Tier.Tier | undefined => {
+export const profile = (document: Document, name: string, loading: Loading): Tier.Tier | undefined => {
   const raw = Raw.member(profilesOf(document), name)
-  if (raw === undefined || !(raw.content === null || Raw.isTable(raw.content))) return undefined
-  for (const stray of Tree.strays(root.shape, raw, originIn(document))) report(stray)
-  return Tree.tier(raw, originIn(document, name, marks), `the profile ${name} of ${document.path}`)
+  return raw && (raw.content === null || Raw.isTable(raw.content))
+    ? tierOf(document, raw, name, [], loading)
+    : undefined
 }
 
 /** Reports that none of these files has the chosen profile, and gives the tier that stands in its place. */

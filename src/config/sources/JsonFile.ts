@@ -3,13 +3,21 @@ import * as Momoa from "@humanwhocodes/momoa"
 import type { Raw } from "../Raw.ts"
 import * as Syntax from "./Syntax.ts"
 
+/** JSON has no single quotes, so an escape is the way to say that a `$` is meant. */
+const doubtIn = (value: string, typed: string): string | undefined =>
+  Syntax.encrypted(value) ??
+  (/\$\{\w+[:}-]/.test(typed)
+    ? "refers to a variable, which is not expanded: write the value out, or the $ as \\u0024"
+    : undefined)
+
 /** JSON as people write it, with comments and trailing commas. Numbers keep their text. Throws `Malformed`. */
 export const parse = (text: string): Raw => {
   const convert = (node: Momoa.ValueNode, line: number, depth: number): Raw => {
     if (node.type === "Null") return { content: null, line }
-    if (node.type === "String") return { content: node.value, line }
+    const typed = (): string => text.slice(node.loc.start.offset, node.loc.end.offset)
+    if (node.type === "String") return { content: node.value, line, doubt: doubtIn(node.value, typed()) }
     if (node.type !== "Object" && node.type !== "Array") {
-      return { content: text.slice(node.loc.start.offset, node.loc.end.offset), line, unquoted: true }
+      return { content: typed(), line, unquoted: true }
     }
     if (depth > Syntax.maxDepth) throw Syntax.tooDeep(line)
     if (node.type === "Array") {
@@ -30,6 +38,6 @@ export const parse = (text: string): Raw => {
     if (error instanceof RangeError) throw Syntax.tooDeep(1)
     const { line = 1 } = error as { readonly line?: number }
     const why = Syntax.pasted(text, line) ?? "check its commas, brackets, double quotes and backslashes"
-    throw new Syntax.Malformed(`is not valid JSON: ${why}`, line)
+    throw Syntax.malformed(`is not valid JSON: ${why}`, line)
   }
 }

@@ -5,31 +5,41 @@ import * as Field from "../../model/schema/Field.ts"
 import * as Tier from "../Tier.ts"
 import type { Loading } from "./Loader.ts"
 
-/** What the tier says about kill switches, and nothing else. False is left out, since it could undo a default. */
+/** For reading a file whose settings go unused, and whose mistakes are then no concern of the operator's. */
+export const silently = (loading: Loading): Loading => ({ ...loading, report: () => {}, sought: () => {} })
+
+/** What the tier says about kill switches, and nothing else. False is left out, and a malformed value counts as true. */
 export const only = (tier: Tier.Tier, { killSwitches }: Loading): Tier.Tier => ({
   ambient: false,
+  whole: tier,
   lookup: (path, field) => {
     const answer = path.length === 1 && killSwitches.has(String(path[0])) ? tier.lookup(path, field) : undefined
+    if (answer?.problem) return Tier.answer(answer.origin, true)
     return answer && Tier.read(answer) !== false ? answer : undefined
   },
   places: () => []
 })
 
-/** Warns that a file was passed over, and takes each kill switch that it could hold as true. */
-export const assumed = (source: "dotenv" | "file", path: string, why: string, loading: Loading): Tier.Tier => {
-  const names = [...loading.killSwitches]
-    .filter(([, field]) => source === "file" || Field.variables(field).length > 0)
-    .map(([name]) => name)
+type Kind = "dotenv" | "file"
+
+const heldBy = (source: Kind, { killSwitches }: Loading): ReadonlyArray<string> =>
+  [...killSwitches].filter(([, field]) => source === "file" || Field.variables(field).length > 0).map(([name]) => name)
+
+/** The warning that goes with `assumed`. */
+export const notRead = (source: Kind, path: string, why: string, loading: Loading): Diagnostic.Diagnostic => {
+  const names = heldBy(source, loading)
   const closed = names.length > 0 ? ` It may set ${Prose.list(names)}, which counts as true until it can be read.` : ""
-  loading.report(Diagnostic.warning(`${path} was not read`, `${path} was not read, because ${why}.${closed}`))
-  return {
-    ambient: false,
-    lookup: ([name, ...rest]) => {
-      if (rest.length > 0 || !names.includes(String(name))) return undefined
-      const note = `${path} (assumed, because it cannot be read)`
-      const description = source === "file" ? note : `${name} in ${note}`
-      return Tier.answer({ source, label: path, description, assumed: true }, true)
-    },
-    places: () => []
-  }
+  return Diagnostic.warning(`${path} was not read`, `${path} was not read, because ${why}.${closed}`)
 }
+
+/** Takes each kill switch that a file could hold as true. */
+export const assumed = (source: Kind, path: string, loading: Loading): Tier.Tier => ({
+  ambient: false,
+  lookup: ([name, ...rest]) => {
+    if (rest.length > 0 || !heldBy(source, loading).includes(String(name))) return undefined
+    const note = `${path} (assumed, because it cannot be read)`
+    const description = source === "file" ? note : `${name} in ${note}`
+    return Tier.answer({ source, label: path, description, assumed: true }, true)
+  },
+  places: () => []
+})

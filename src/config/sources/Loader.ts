@@ -14,16 +14,14 @@ export interface Loading {
   /** The `disable` settings of the gates, by name. */
   readonly killSwitches: ReadonlyMap<string, Field.Field>
   readonly vocabulary: Vocabulary
-  /** The name of `PREFIX_IGNORE_LOCAL_FILES`. */
-  readonly ignoreVariable: string | undefined
-  /** How many tiers there are so far. */
-  count(): number
-  /** Puts a tier at this rank, for a source whose tiers do not all go below the others. */
-  insert(tier: Tier, rank: number): void
+  /** The tiers of the sources before this one, highest first. */
+  readonly above: ReadonlyArray<Tier>
   /** Records what came of looking for a file. The last word on a path stands. */
   sought(path: string, state: Sought["state"]): void
-  /** A setting that steers this source, from the tiers above it and `own`. No later tier can change it. */
-  setting(name: string, own?: Tier): Outcome
+  /** A setting that steers this source, as these tiers give it. No later tier can change it. */
+  setting(name: string, tiers: ReadonlyArray<Tier>): Outcome
+  /** Each text that one of these tiers gives for the setting, also where it is outranked or its file is ignored. */
+  everyChoice(name: string, tiers: ReadonlyArray<Tier>, withDefault: boolean): ReadonlyArray<string>
   /** `late` marks what only Configure reports. */
   report(diagnostic: Diagnostic, late?: boolean): void
 }
@@ -39,6 +37,6 @@ export interface Source {
   readonly needs: ReadonlyArray<string>
   /** @internal The setting that picks a profile. */
   readonly profile?: string | undefined
-  /** @internal Its tiers, highest first, except those that it has inserted. */
+  /** @internal The tiers in `above` with its own among them, highest first. */
   load(loading: Loading): Effect.Effect<ReadonlyArray<Tier>>
 }

@@ -1,9 +1,8 @@
 /**
- * Warns about a variable that is nearly a setting's. Other tools share prefixes such as ARM_, so "nearly" is a slip of the
+ * Tells which variable a name was meant to be. Other tools share prefixes such as ARM_, so "nearly" is a slip of the
  * keyboard, or the right name after the wrong one of the provider's prefixes, and not merely a similar name.
  */
 import leven from "leven"
-import * as Diagnostic from "../../model/diagnostic/Diagnostic.ts"
 import * as Field from "../../model/schema/Field.ts"
 
 /** The variables that a provider reads. */
@@ -12,6 +11,8 @@ export interface Vocabulary {
   /** Each with its underscore: the provider's own, and any that starts the first variable of two settings. */
   readonly prefixes: ReadonlyArray<string>
   readonly killSwitches: ReadonlySet<string>
+  /** The name of `PREFIX_IGNORE_LOCAL_FILES`. */
+  readonly ignoreLocal: string | undefined
 }
 
 export const vocabulary = (
@@ -26,51 +27,56 @@ export const vocabulary = (
   return {
     names: new Set([...variables.flat(), ...(ignoreLocal ? [ignoreLocal] : [])]),
     prefixes: [...new Set([...(prefix ? [`${prefix.toUpperCase()}_`] : []), ...shared])],
-    killSwitches: new Set([...killSwitches].flatMap(Field.variables))
+    killSwitches: new Set([...killSwitches].flatMap(Field.variables)),
+    ignoreLocal
   }
 }
 
 const letters = (name: string): string => [...name].sort().join("")
 
-/** The edits between two names, if a slip explains them. Two in a short name make another word: USE_MSI, USE_CLI. */
-const slip = (typed: string, right: string): number | undefined => {
-  const [one, other] = [typed.replaceAll("_", ""), right.replaceAll("_", "")]
-  if (one === other) return 0
+export const folded = (name: string): string => name.toUpperCase().replace(/[^A-Z\d]/g, "")
+
+/** Whether a slip explains the edits between two names. Two in a short name make another word: USE_MSI, USE_CLI. */
+export const isSlip = (typed: string, right: string): boolean => {
+  const [one, other] = [folded(typed), folded(right)]
+  if (one === other) return true
   // CLIENT_ID_2 is somebody's second client.
-  if (Math.abs(one.length - other.length) > 2 || one.replace(/\d+$/, "") === other.replace(/\d+$/, "")) return undefined
+  if (Math.abs(one.length - other.length) > 2 || one.replace(/\d+$/, "") === other.replace(/\d+$/, "")) return false
   const edits = leven(one, other)
-  const most = other.length >= 12 || letters(one) === letters(other) ? 2 : other.length >= 4 ? 1 : 0
-  return edits <= most ? edits : undefined
+  return (
+    edits <= (other.length >= 4 ? 1 : 0) || (edits === 2 && (other.length >= 12 || letters(one) === letters(other)))
+  )
 }
 
-const meant = (typed: string, { names, prefixes, killSwitches }: Vocabulary): string | undefined => {
+/** A kill switch is also taken with a word more or less at its end, or with its words in another order. */
+export const isNearSwitch = (typed: string, right: string): boolean => {
+  const [one, other] = [folded(typed), folded(right)]
+  const hasWords = /[a-z][_. -][a-z]/i.test(typed) || /[a-z][A-Z]/.test(typed)
+  if (one.startsWith(other) || (hasWords && other.startsWith(one))) return true
+  const scrambled = (name: string): string => letters(name.replace("DISABLED", "DISABLE"))
+  return isSlip(typed, right) || (Math.abs(one.length - other.length) < 2 && scrambled(one) === scrambled(other))
+}
+
+/** The provider's variables that `typed` was meant to be: every kill switch that it is near, or else the nearest name. */
+export const meant = (typed: string, { names, prefixes, killSwitches }: Vocabulary): ReadonlyArray<string> => {
+  if (names.has(typed)) return []
   const rest = (name: string): string | undefined => {
     const prefix = prefixes.find((one) => name.startsWith(one))
     return prefix && name.slice(prefix.length)
   }
   const given = typed.toUpperCase().replace(/[-.]/g, "_")
   const ending = rest(given)
-  if (ending === undefined) return undefined
-  const near = [...names].flatMap((name) => {
+  const near = [...names].filter((name) => {
     const right = rest(name.toUpperCase())
-    if (right === undefined) return []
-    const cutShort = killSwitches.has(name) && ending.includes("_") && right.startsWith(ending)
-    return cutShort || slip(ending, right) !== undefined ? [{ name, edits: leven(given, name.toUpperCase()) }] : []
+    const isSwitch = killSwitches.has(name)
+    if (ending !== undefined && right !== undefined) return (isSwitch ? isNearSwitch : isSlip)(ending, right)
+    if (isSwitch) return given === right || isSlip(given, name)
+    // With one letter changed, a prefix is another product's: MSSQL_PASSWORD is not MYSQL_PASSWORD.
+    const gap = Math.abs(given.length - name.length)
+    if (name.length < 8 || gap > 1 || !isSlip(given, name)) return false
+    return gap === 0 ? letters(given) === letters(name.toUpperCase()) : leven(given, name.toUpperCase()) === 1
   })
-  return near.sort((a, b) => a.edits - b.edits)[0]?.name
-}
-
-/** `typed` is set, at `where`. Nothing is said if the right variable is set too, unless that is a kill switch. */
-export const check = (
-  typed: string,
-  where: string,
-  isSet: (name: string) => boolean,
-  known: Vocabulary
-): ReadonlyArray<Diagnostic.Diagnostic> => {
-  const right = known.names.has(typed) ? undefined : meant(typed, known)
-  if (right === undefined) return []
-  // On Windows, a variable in another letter case is the same variable.
-  if (isSet(right) && (!known.killSwitches.has(right) || typed.toUpperCase() === right)) return []
-  const detail = `${where} is not a variable of this provider, and is ignored. Did you mean ${right}?`
-  return [Diagnostic.warning(`Unknown variable ${typed}`, detail)]
+  const [nearest] = near.toSorted((a, b) => leven(given, a.toUpperCase()) - leven(given, b.toUpperCase()))
+  if (nearest === undefined) return []
+  return killSwitches.has(nearest) ? near.filter((name) => killSwitches.has(name)) : [nearest]
 }

@@ -1,18 +1,16 @@
 /** What the parsers of config files share: their limits, and the error for a file that is not well formed. */
+import * as Data from "effect/Data"
+
 export const maxDepth = 64
 
 /** A config file that cannot be parsed. The message follows the file's name, and never quotes the file. */
-export class Malformed extends Error {
-  readonly line: number
-  constructor(message: string, line: number) {
-    super(message)
-    this.line = line
-  }
-}
+export class Malformed extends Data.TaggedError("Malformed")<{ readonly message: string; readonly line: number }> {}
 
-export const tooDeep = (line: number): Malformed => new Malformed(`is nested more than ${maxDepth} levels deep`, line)
+export const malformed = (message: string, line: number): Malformed => new Malformed({ message, line })
 
-export const repeatedKey = (line: number): Malformed => new Malformed("has the same key twice: keep one", line)
+export const tooDeep = (line: number): Malformed => malformed(`is nested more than ${maxDepth} levels deep`, line)
+
+export const repeatedKey = (line: number): Malformed => malformed("has the same key twice: keep one", line)
 
 /** Advice for a line that does not parse, if it has what a copy from a web page or a document brings along. */
 export const pasted = (text: string, line: number): string | undefined => {
@@ -22,8 +20,18 @@ export const pasted = (text: string, line: number): string | undefined => {
   return /[“”]/.test(typed) ? "replace its curly quotes with straight ones" : undefined
 }
 
-/** Whether a value looks like something that a shell would expand. */
-export const isReference = (value: string): boolean => /\$\{\w+[:}-]|^\$(\(|[A-Z_]{2,}\b)/.test(value)
+const reference = /\$\{\w+[:}-]|\$\{\{|^\$(\(|[A-Z_][A-Z\d_]+\b|[a-z]+_[a-z_]+$)|[/:@]\$[A-Z_]{2,}\b|^%[A-Z_][A-Z\d_]+%/
 
-export const notExpanded: string =
-  "refers to a variable or a command, which is not expanded. Write the value out, or use single quotes."
+/** Why a value that is not in single quotes is probably meant to be expanded. */
+export const unexpanded = (value: string): string | undefined =>
+  reference.test(value)
+    ? "refers to a variable or a command, which is not expanded: write the value out, or put it in single quotes"
+    : undefined
+
+/** The same for what sops, dotenvx or Ansible Vault writes in the place of a value, or 1Password's reference to one. */
+export const encrypted = (value: string): string | undefined =>
+  /^(ENC\[\w+,|encrypted:[\w+/]{40}|\$ANSIBLE_VAULT;|op:\/\/[^/]+\/[^/]+\/)/.test(value)
+    ? "is encrypted, or kept in a vault: run the command through the tool that unlocks it"
+    : undefined
+
+export const cutShort: string = "is cut short by a #, which starts a comment: put the value in single quotes"

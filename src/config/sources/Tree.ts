@@ -9,7 +9,6 @@ import * as Value from "../../model/value/Value.ts"
 import { undecodable } from "../Files.ts"
 import * as Raw from "../Raw.ts"
 import * as Tier from "../Tier.ts"
-import * as Syntax from "./Syntax.ts"
 
 const step = (raw: Raw.Raw | undefined, next: Path.Step): Raw.Raw | undefined => {
   if (raw === undefined || typeof next === "string") return raw && Raw.member(raw, next as string)
@@ -29,27 +28,30 @@ const outline = (shape: Field.Shape, { content }: Raw.Raw): Value.Value | undefi
   return fits ? new Map(Array.from(content.keys(), (key) => [key, new Map()])) : undefined
 }
 
-/** Every key and piece of text in it. */
-const textsIn = ({ content }: Raw.Raw): ReadonlyArray<string> => {
-  if (Raw.isTable(content)) return [...content].flatMap(([key, at]) => [key, ...textsIn(at)])
-  return Raw.isList(content) ? content.flatMap(textsIn) : [content ?? ""]
+/** Why it, or something in it, is not what was meant. */
+const doubtsIn = ({ content, doubt }: Raw.Raw): ReadonlyArray<string | undefined> => {
+  if (Raw.isTable(content)) return [doubt, ...[...content].flatMap(([key, at]) => [undecodable(key), ...doubtsIn(at)])]
+  return [doubt, ...(Raw.isList(content) ? content.flatMap(doubtsIn) : [undecodable(content ?? "")])]
 }
 
 export const tier = (root: Raw.Raw, origin: (raw: Raw.Raw) => Tier.Origin, place: string | undefined): Tier.Tier => ({
   ambient: false,
   lookup: (path, field) => {
     const raw = path.reduce(step, root)
-    if (raw === undefined || raw.content === null) return undefined
+    // Only text can start with a #, so after the key of any other setting it is a comment.
+    if (raw === undefined || (raw.content === null && !(raw.doubt && field.shape.kind === "string"))) return undefined
     if (Field.nested(field.shape)) {
-      const value = outline(field.shape, raw)
+      const value = raw.doubt ? undefined : outline(field.shape, raw)
       if (value !== undefined)
         return Field.isBlock(field) && Raw.isList(raw.content) && raw.content.length === 0
           ? undefined
           : Tier.answer(origin(raw), value)
-      const reason = `must be ${Field.isSingle(field.shape) ? "one object" : `${field.shape.kind === "map" ? "a map" : "a list"} of objects`}`
+      const reason =
+        raw.doubt ??
+        `must be ${Field.isSingle(field.shape) ? "one object" : `${field.shape.kind === "map" ? "a map" : "a list"} of objects`}`
       return Tier.answer(origin(raw), Value.unknown, { problem: { path, reason } })
     }
-    const reason = origin(raw).source === "file" ? textsIn(raw).map(undecodable).find(Boolean) : undefined
+    const reason = origin(raw).source === "file" ? doubtsIn(raw).find(Boolean) : undefined
     const problems: Array<Problem> = reason ? [{ path, reason }] : []
     const value = Raw.parse(field.shape, raw, problems, path, field.options.separator)
     return Tier.answer(origin(raw), value, problems[0] && { problem: problems[0] })
@@ -59,7 +61,7 @@ export const tier = (root: Raw.Raw, origin: (raw: Raw.Raw) => Tier.Origin, place
 
 const mostStrays = 20
 
-/** Warnings for the keys that name no setting and for values like `${VAR}`, and errors for two that name the same one. */
+/** Warnings for the keys that name no setting, and errors for two that name the same one. */
 export const strays = (
   shape: Field.Shape,
   root: Raw.Raw,
@@ -67,17 +69,12 @@ export const strays = (
   own: ReadonlyArray<string> = []
 ): ReadonlyArray<Diagnostic.Diagnostic> => {
   const found: Array<Diagnostic.Diagnostic> = []
-  const enter = (inner: Field.Shape, raw: Raw.Raw, setting: string): void => {
+  const enter = (inner: Field.Shape, raw: Raw.Raw): void => {
     const { content } = raw
-    if (raw.unexpanded && found.length < mostStrays) {
-      const { label } = origin(raw)
-      const summary = `${setting} in ${label.replace(/:\d+$/, "")} may be misread`
-      found.push(Diagnostic.warning(summary, `${setting} at ${label} ${Syntax.notExpanded}`))
-    }
-    if (Raw.isList(content)) for (const [index, at] of content.entries()) enter(Walk.member(inner, index), at, setting)
+    if (Raw.isList(content)) for (const [index, at] of content.entries()) enter(Walk.member(inner, index), at)
     if (!Raw.isTable(content)) return
-    if (inner.kind === "map") for (const at of content.values()) enter(inner.element, at, setting)
-    else if ("element" in inner) enter(inner.element, raw, setting)
+    if (inner.kind === "map") for (const at of content.values()) enter(inner.element, at)
+    else if ("element" in inner) enter(inner.element, raw)
     if (inner.kind !== "object") return
     const names = new Map(Array.from(inner.fields, ([name, field]) => [name.toLowerCase(), field]))
     const seen = new Set<string>()
@@ -87,7 +84,7 @@ export const strays = (
       const { label } = origin(at)
       if (field && seen.has(name)) {
         found.push(Diagnostic.error(`${name} is set twice`, `${name} is set again at ${label}. Keep one of the two.`))
-      } else if (field) enter(field.shape, at, name)
+      } else if (field) enter(field.shape, at)
       else if (!(raw === root && own.includes(name)) && found.length < mostStrays) {
         // A slip of the keyboard can turn a secret into a key, or join one to it.
         const shown = at.content !== null && /^\$?[a-z][a-z_-]{0,40}\d?$/i.test(key) ? key : "The key"
@@ -103,6 +100,6 @@ export const strays = (
       seen.add(name)
     }
   }
-  enter(shape, root, "")
+  enter(shape, root)
   return found
 }

@@ -27,7 +27,7 @@ const advice: Partial<Record<Yaml.ErrorCode, string>> = {
   MISSING_CHAR: "a quote, bracket, colon or space is missing"
 }
 
-const invalid = (why: string, line: number): Syntax.Malformed => new Syntax.Malformed(`is not valid YAML: ${why}`, line)
+const invalid = (why: string, line: number): Syntax.Malformed => Syntax.malformed(`is not valid YAML: ${why}`, line)
 
 /** Token by token, to refuse deep nesting before the composer recurses into it. */
 const compose = (text: string, lines: Yaml.LineCounter): ReadonlyArray<Yaml.Document.Parsed> => {
@@ -79,7 +79,7 @@ export const parse = (written: string): Raw.Raw => {
     throw invalid(Syntax.pasted(text, line) ?? why, line)
   }
   const [document, second] = documents.filter((one) => !isBlank(one))
-  if (second) throw new Syntax.Malformed("has a second document: keep one", lineAt(second.range[0]))
+  if (second) throw Syntax.malformed("has a second document: keep one", lineAt(second.range[0]))
 
   const anchors = new Map<string, Anchored>()
   let nodes = 0
@@ -123,9 +123,18 @@ export const parse = (written: string): Raw.Raw => {
     // An indented `key:value` would be folded into the value above it, where a secret would show.
     if (unquoted && /\n[ \t]*[a-z_]+:(?!\/\/)/i.test(text.slice(node.range?.[0], node.range?.[1])))
       throw invalid("the value runs on into a line that looks like a key, so check its indentation and colon", line)
-    if ((unquoted || node.type === "QUOTE_DOUBLE") && Syntax.isReference(content))
-      return { content, line, unquoted, unexpanded: true }
-    return { content: unquoted && /^(~|null|Null|NULL|)$/.test(content) ? null : content, line, unquoted }
+    if (unquoted && /^(~|null|Null|NULL|)$/.test(content)) {
+      const at = node.range?.[0] ?? 0
+      const isCut = content === "" && /^[ \t]*#\S*[^\s#]/.test(text.slice(at, at + 80))
+      return { content: null, line, unquoted, doubt: isCut ? Syntax.cutShort : undefined }
+    }
+    const expands = unquoted || node.type === "QUOTE_DOUBLE"
+    return {
+      content,
+      line,
+      unquoted,
+      doubt: Syntax.encrypted(content) ?? (expands ? Syntax.unexpanded(content) : undefined)
+    }
   }
 
   const convert = (node: unknown, line: number, depth: number): Raw.Raw => {
@@ -138,8 +147,8 @@ export const parse = (written: string): Raw.Raw => {
       aliased += target.nodes
       deepest = Math.max(deepest, depth + target.height)
       if (aliased > maxAliased)
-        throw new Syntax.Malformed(`has aliases that expand to more than ${maxAliased} values`, line)
-      if (characters > maxText) throw new Syntax.Malformed("has aliases that expand to more than 16 MiB", line)
+        throw Syntax.malformed(`has aliases that expand to more than ${maxAliased} values`, line)
+      if (characters > maxText) throw Syntax.malformed("has aliases that expand to more than 16 MiB", line)
       if (deepest > Syntax.maxDepth) throw Syntax.tooDeep(line)
       return { ...target.raw, line }
     }

@@ -1,15 +1,23 @@
-/** Types for the part of cosmiconfig that `Explorer.ts` imports, which the package does not declare. */
+/** Types for the part of cosmiconfig that `Search.ts` imports, which the package does not declare. */
 import "cosmiconfig/dist/Explorer.js"
 
 /** The package ships this class without its types. */
 declare module "cosmiconfig/dist/Explorer.js" {
-  export class Explorer<A> {
+  export interface Folder {
+    readonly path: string
+    readonly isGlobalConfig: boolean
+  }
+  export class Explorer {
     constructor(options: {
       readonly searchPlaces: ReadonlyArray<string>
-      readonly loaders: Readonly<Record<string, (path: string, content: string) => Promise<A>>>
-      readonly packageProp: ReadonlyArray<string>
-      readonly transform: <R>(result: R) => R
+      readonly searchStrategy: "global"
+      readonly stopDir: string
+      readonly transform: () => null
+      readonly loaders: Readonly<Record<string, () => null>>
     })
-    load(path: string): Promise<{ readonly config?: A } | null>
+    search(from: string): Promise<unknown>
+    getGlobalConfigDir(): string
+    getSearchPlacesForDir(folder: Folder): ReadonlyArray<string>
+    toCosmiconfigResult(path: string): null
   }
 }

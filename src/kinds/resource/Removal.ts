@@ -4,8 +4,8 @@
  * bytes never reach an update. Those of its refresh do, so the refresh records the gate and every plan goes by that.
  */
 
+import type { Decision } from "../../config/Decision.ts"
 import * as Consent from "../../gates/Consent.ts"
-import type { Decision } from "../../gates/Decision.ts"
 import * as Routing from "../../gates/Routing.ts"
 import * as Uses from "../../gates/Uses.ts"
 import type { Diagnostic } from "../../model/diagnostic/Diagnostic.ts"

@@ -3,9 +3,10 @@
  * known yet, and a gate that is not open. A refresh then keeps its state, a write or an import fails, and a plan fails
  * only if the apply is sure to.
  */
+
+import type { Decision } from "../../config/Decision.ts"
 import * as Needs from "../../config/Needs.ts"
 import * as Consent from "../../gates/Consent.ts"
-import type { Decision } from "../../gates/Decision.ts"
 import * as Diagnostic from "../../model/diagnostic/Diagnostic.ts"
 import * as Prose from "../../model/diagnostic/Prose.ts"
 import type { Call } from "./Call.ts"

@@ -132,7 +132,14 @@ const checkKey = (shape: Field.Shape, key: string | ReadonlyArray<string>): void
   }
 }
 
-export const field = (shape: Field.Shape, mode: Field.Mode, options: Field.Options = {}): never => {
+const redacts = (shape: Field.Shape): boolean => {
+  if (shape.redacts) return true
+  if ("element" in shape) return redacts(shape.element)
+  return shape.kind === "object" && shape.plain && [...shape.fields.values()].some((member) => redacts(member.shape))
+}
+
+export const field = (shape: Field.Shape, mode: Field.Mode, declared: Field.Options = {}): never => {
+  const options = !declared.sensitive && redacts(shape) ? { ...declared, sensitive: true, redacts: true } : declared
   checkOptions(shape, mode, options)
   if (options.key !== undefined) checkKey(shape, options.key)
   const problems: Array<Plain.Problem> = []

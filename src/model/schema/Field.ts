@@ -21,6 +21,8 @@ interface Node {
   /** Whether null is a value here when this is an element or a member of a plain object. */
   readonly nullable?: boolean
   readonly codec?: Codec
+  /** Its schema decodes to a `Redacted`, or to something that holds one. */
+  readonly redacts?: boolean
 }
 
 export interface ObjectShape extends Node {
@@ -51,6 +53,8 @@ export interface Options {
   readonly description?: string
   readonly deprecated?: string
   readonly sensitive?: boolean
+  /** It is sensitive because of its schema, which does the wrapping in `Redacted` itself. */
+  readonly redacts?: boolean
   readonly default?: unknown
   readonly rules?: ReadonlyArray<Rule<never>>
   /** Of a resource's root: the ids of its checks that ask the service. */

@@ -32,6 +32,13 @@ const idOf = (ast: AST.AST): string | undefined =>
 
 const isRedacted = (ast: AST.AST): boolean => idOf(ast) === "effect/schema/Redacted"
 
+const holdsRedacted = (ast: AST.AST): boolean => {
+  if (ast._tag === "Union") return ast.types.some(holdsRedacted)
+  if (ast._tag === "Arrays") return [...ast.elements, ...ast.rest].some(holdsRedacted)
+  const members = ast._tag === "Objects" ? [...ast.propertySignatures, ...ast.indexSignatures] : []
+  return isRedacted(ast) || members.some(({ type }) => holdsRedacted(type))
+}
+
 /** `Network.endpoint` is known by its check, which survives further checks and transformations. */
 const isEndpoint = (ast: AST.AST): boolean =>
   (ast.encoding?.at(-1)?.to ?? ast).checks?.some(({ annotations }) => annotations?.endpoint === true) ?? false
@@ -152,6 +159,7 @@ export const fromAst = (ast: AST.AST): Field.Shape => {
       if (checked) shape = { ...shape, codec: codec(ast, shape.codec?.transforms ?? false) }
     }
     if (shape.kind === "string" && isEndpoint(ast)) shape = { ...shape, endpoint: true }
+    if (holdsRedacted(ast)) shape = { ...shape, redacts: true }
     shapes.set(ast, shape)
   }
   return shape

@@ -76,7 +76,8 @@ export const toPlain = (shape: Field.Shape, value: Value.Value, reading: Reading
 }
 
 export const ofField = (field: Field.Field, value: Value.Value, reading: Reading = {}): unknown => {
-  if (!field.options.sensitive || reading.reveal || reading.encoded) return toPlain(field.shape, value, reading)
+  if (!field.options.sensitive || field.options.redacts || reading.reveal || reading.encoded)
+    return toPlain(field.shape, value, reading)
   const plain = toPlain(field.shape, value, { ...reading, reveal: true })
   if (plain === null || Value.isUnknown(plain)) return plain
   return Value.isKnown(value) ? Redacted.make(plain) : Value.unknown

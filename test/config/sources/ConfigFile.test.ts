@@ -66,13 +66,18 @@ test.each([
   expect(JSON.stringify(result)).not.toContain("hunter")
 })
 
-test("an unknown key is a warning, with a name only if one is near", async () => {
-  const { values, warnings } = await read({ [yaml]: "acount: a\ncolour: b\nretries: 1" })
-  expect(values).toEqual({ retries: 1 })
+test("an unknown key is a warning if no setting is left without its value", async () => {
+  const { values, warnings } = await read({ [yaml]: "acount: a\ncolour: b\naccount: c" })
+  expect(values).toEqual({ account: "c" })
   expect(warnings).toEqual([
     "acount at .demorc.yaml:1 is not a setting, and is ignored. Did you mean account?",
     "colour at .demorc.yaml:2 is not a setting, and is ignored."
   ])
+})
+
+test("a misspelt key inside a block is an error", async () => {
+  const { errors } = await read({ [yaml]: "proxy:\n  pasword: hunter2" })
+  expect(errors).toEqual([expect.stringMatching(/^proxy\S+password is spelt pasword.*\.demorc\.yaml:2/)])
 })
 
 test.each(["{token:hunter}", "{token: a,hunter}", "hunter:", "token hunter: a", "hunter2~Q: a"])(

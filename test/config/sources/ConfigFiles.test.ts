@@ -5,7 +5,7 @@ import { describe, expect, test } from "vitest"
 import provider from "../../../examples/azuread/provider.ts"
 import { table } from "../../../src/provider/Explanation.ts"
 import { checkout, dotenv, machine, make, near, optedIn, read, readIn, root, user } from "./Checkout.ts"
-import { folder } from "./Folder.ts"
+import { type Files, folder } from "./Folder.ts"
 
 describe("Source.files", () => {
   test("reads the nearest file first, stops at the repository's root, and marks the checkout's", async () => {
@@ -49,7 +49,7 @@ describe("Source.files", () => {
       { path: join(top, root), state: "ignored" },
       { path: join(top, user), state: "read" }
     ])
-    expect(table(explanation)).toContainEqual(expect.stringMatching(/^file +not found +\S+etc.acme.config\.yaml$/))
+    expect(table(explanation)).toContainEqual(expect.stringMatching(/^file +not found +\S+etc.acme.config\.\*$/))
   })
 })
 
@@ -90,6 +90,43 @@ describe("a kill switch", () => {
     expect(await read({ [dotenv]: content }, optedIn)).toMatchObject({ gate: { state: "closed" }, errors: [] })
   })
 
+  const ignoring = { ACME_IGNORE_LOCAL_FILES: "true" }
+  const locked = "profiles:\n  work: {no_beta: true}\n  other: {}"
+
+  test.each<[string, Files, Record<string, string>?]>([
+    ["a misspelt key", { [user]: "no_bta: true" }],
+    ["a key in camel case, beside a false one", { [user]: "no_beta: false\nnoBeta: yes" }],
+    ["its variable as a key", { [user]: "ACME_NO_BETA: true" }],
+    ["a key one level too deep", { [user]: "features:\n  no_beta: true" }],
+    ["an ignored .env", { [dotenv]: "ACME_NO_BETA=true" }, ignoring],
+    ["an ignored .env, misspelt", { [dotenv]: "ACME_NO_BTEA=1" }, ignoring],
+    ["an ignored .env.txt", { [`${dotenv}.txt`]: "ACME_NO_BETA=true" }, ignoring],
+    ["an ignored config file", { [root]: "no_beta: ture" }, ignoring],
+    ["an ignored file that is malformed", { [root]: "no_beta: [true" }, ignoring],
+    ["an ignored file's own profile", { [root]: `profile: work\n${locked}` }, ignoring],
+    ["a profile that an ignored .env selects", { [dotenv]: "ACME_PROFILE=work", [user]: locked }, ignoring],
+    [
+      "the user's profile, while the checkout selects another",
+      { [near]: "profile: other", [user]: `profile: work\n${locked}` }
+    ],
+    [
+      "a profile that .env selects in vain",
+      { [dotenv]: "ACME_PROFILE=work", [user]: locked },
+      { ACME_PROFILE: "other" }
+    ],
+    [
+      "a file that .env names in vain",
+      { [dotenv]: "ACME_PATH=a", "repo/live/eu/a": "no_beta: on", "repo/b": "" },
+      { ACME_PATH: "../../b" }
+    ]
+  ])("holds in %s", async (_, files, env = {}) => {
+    expect(await read(files, { ...optedIn, env })).toMatchObject({ gate: { state: "closed" }, errors: [] })
+  })
+
+  test("in a profile that nothing selects closes nothing", async () => {
+    expect((await read({ [user]: `profile: other\n${locked}` }, optedIn)).gate?.state).toBe("open")
+  })
+
   test("that is false in .env closes nothing", async () => {
     const content = "ACME_NO_BETA=false # for now\nACME_NO_BETA='no'"
     expect(await read({ [dotenv]: content }, optedIn)).toMatchObject({ gate: { state: "open" }, warnings: [] })
@@ -128,7 +165,7 @@ describe("PREFIX_IGNORE_LOCAL_FILES", () => {
 
   test("has no effect in .env, and a malformed value is an error that reads nothing", async () => {
     const inFile = await read({ [dotenv]: "ACME_IGNORE_LOCAL_FILES=true", [near]: hostile })
-    expect([inFile.value("host"), inFile.warnings]).toEqual(["theirs", [expect.stringContaining("has no effect")]])
+    expect([inFile.value("host"), inFile.errors]).toEqual(["theirs", [expect.stringContaining("has no effect")]])
     const malformed = await read({ [near]: hostile }, { env: { ACME_IGNORE_LOCAL_FILES: "ture" } })
     expect([malformed.value("host"), malformed.errors]).toEqual([null, [expect.stringContaining("true or false")]])
   })
@@ -138,11 +175,11 @@ describe("a profile", () => {
   const profiles = "host: top\nprofiles:\n  test:\n    host: test"
   const env = { ACME_HOST: "production", DSN: "shell" }
 
-  test("in the block beats a stale variable, and one in a variable does not", async () => {
+  test("in the block beats a stale variable, and one in a variable is an error that names both", async () => {
     const inBlock = await read({ [user]: profiles }, { env, block: { profile: "test" } })
     expect([inBlock.value("host"), inBlock.value("dsn"), inBlock.warnings]).toEqual(["test", "shell", []])
     const inShell = await read({ [user]: profiles }, { env: { ...env, ACME_PROFILE: "test" } })
-    expect(inShell.value("host")).toBe("production")
+    expect(inShell.errors).toEqual([expect.stringMatching(/variable ACME_HOST, .*config.yaml:4 \(profile test\)/)])
   })
 
   test("that a file names comes before its own top level and farther files', and after nearer ones", async () => {
@@ -163,18 +200,31 @@ describe("a name that is nearly right", () => {
     ["AAD_DISABLE_BETA_FEATURE", "AAD_DISABLE_BETA_FEATURES"],
     ["AAD_DISABLE_BETA", "AAD_DISABLE_BETA_FEATURES"],
     ["ARM_DISABLE_BETA_FEATURES", "AAD_DISABLE_BETA_FEATURES"],
-    ["ARM_TENNANT_ID", "ARM_TENANT_ID"],
-    ["ARM_CLEINT_ID", "ARM_CLIENT_ID"],
-    ["AAD_IGNORE_LOCAL_FILE", "AAD_IGNORE_LOCAL_FILES"]
-  ])("%s gets a warning with %s, in the environment and in .env", async (typed, right) => {
-    const { warnings } = await read({ [dotenv]: `${typed}=true` }, { provider, env: { [typed]: "true" } })
+    ["ADD_DISABLE_BETA_FEATURES", "AAD_DISABLE_BETA_FEATURES"],
+    ["AAD_BETA_FEATURES_DISABLED", "AAD_DISABLE_BETA_FEATURES"]
+  ])("%s counts as %s, in the environment and in .env", async (typed, right) => {
+    const block = { use_beta_features: true }
+    const { warnings, gate } = await read({ [dotenv]: `${typed}=true` }, { provider, block, env: { [typed]: "true" } })
+    expect(gate).toMatchObject({ state: "closed", reason: expect.stringMatching(`variable ${typed} .* at .env:1`) })
+    expect((await read({}, { provider, block, env: { [typed]: "false" } })).gate?.state).toBe("open")
     expect(warnings).toEqual([
       expect.stringMatching(`^The environment variable ${typed} .* Did you mean ${right}\\?`),
       expect.stringMatching(`^${typed} at .env:1 .* Did you mean ${right}\\?`)
     ])
   })
 
-  test("other tools' variables get none", async () => {
+  test.each([
+    ["ARM_TENNANT_ID", "ARM_TENANT_ID"],
+    ["AMR_TENANT_ID", "ARM_TENANT_ID"],
+    ["arm_client_secret", "ARM_CLIENT_SECRET"],
+    ["AAD_LOGIN_ENDPONT", "AAD_LOGIN_ENDPOINT"],
+    ["AAD_IGNORE_LOCAL_FILE", "AAD_IGNORE_LOCAL_FILES"]
+  ])("%s is an error that names %s", async (typed, right) => {
+    const { errors } = await read({}, { provider, env: { [typed]: "true" } })
+    expect(errors).toEqual([expect.stringContaining(`Did you mean ${right}?`)])
+  })
+
+  test("other tools' variables get no message", async () => {
     const arm =
       "SUBSCRIPTION_ID ACCESS_KEY SAS_TOKEN USE_AZUREAD AUXILIARY_TENANT_IDS METADATA_HOST CLIENT_ID_2 ENDPOINT"
     const names = [
@@ -184,9 +234,8 @@ describe("a name that is nearly right", () => {
       "AAD_APP_ID"
     ]
     const env = Object.fromEntries(names.map((name) => [name, "x"]))
-    expect((await read({ [dotenv]: names.map((name) => `${name}=x`).join("\n") }, { provider, env })).warnings).toEqual(
-      []
-    )
+    const files = { [dotenv]: names.map((name) => `${name}=x`).join("\n") }
+    expect(await read(files, { provider, env })).toMatchObject({ errors: [], warnings: [] })
   })
 
   test("a waiver that is like no rule gets no guess", async () => {

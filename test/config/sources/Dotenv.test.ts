@@ -28,26 +28,61 @@ test("the last assignment wins, and a line inside quotes is none", async () => {
 
 test.each([
   ["DEMO_TOKEN=hunter#2", "is cut short by a #"],
-  ["DEMO_TOKEN hunter2", "is not read"],
-  ["DEMO_TOKEN:hunter2", "is not read"],
-  ["set DEMO_TOKEN=hunter2", "is not read"],
-  ['$env:DEMO_TOKEN="hunter2"', "is not read"],
-  ['declare -x DEMO_TOKEN="hunter2"', "is not read"],
-  ['"DEMO_TOKEN"="hunter2"', "is not read"],
-  ["DEMO_TOKEN=$(cat hunter2)", "refers to a variable or a command"],
-  ["DEMO_TOKEN=$HOME/hunter2", "refers to a variable or a command"],
+  ["DEMO_TOKEN=#hunter2", "is cut short by a #"],
+  ["DEMO_TOKEN = #hunter2", "is cut short by a #"],
+  ...[
+    "DEMO_TOKEN hunter2",
+    "DEMO_TOKEN:hunter2",
+    "set DEMO_TOKEN=hunter2",
+    "set -gx DEMO_TOKEN hunter2",
+    "setenv DEMO_TOKEN hunter2",
+    "exprot DEMO_TOKEN=hunter2",
+    '$env:DEMO_TOKEN="hunter2"',
+    'declare -x DEMO_TOKEN="hunter2"',
+    '"DEMO_TOKEN"="hunter2"'
+  ].map((line) => [line, "is on a line that is not read"]),
+  ...["$(cat hunter2)", "$HOME/hunter2", `\${hunter2}`, `"\${hunter:-2}"`, "$hunter_two", "%HUNTER%"].map((typed) => [
+    `DEMO_TOKEN=${typed}`,
+    "refers to a variable or a command"
+  ]),
   ["DEMO_TOKEN=“hunter2”", "is in curly quotes"],
-  ['DEMO_TOKEN="C:\\new\\hunter2"', "is a path in double quotes"],
-  ['DEMO_TOKEN="hunter\\"2"', "keeps the backslash"]
-])("%s gets a warning that does not quote it", async (line, why) => {
-  const { warnings, said } = await read({ ".env": `# note\n${line}\n` })
-  expect(warnings).toEqual([expect.stringContaining(`DEMO_TOKEN at .env:2 ${why}`)])
+  ['DEMO_TOKEN="C:\\new\\hunter2"', "is in double quotes"],
+  ['DEMO_TOKEN="CORP\\nick"', "is in double quotes"],
+  ['DEMO_TOKEN="CORP\\\\hunter"', "keeps the backslash"],
+  ['DEMO_TOKEN="hunter\\$2"', "keeps the backslash"],
+  ["DEMO_TOKEN=hunter\\$2", "keeps the backslash"],
+  ['DEMO_TOKEN="hunter\\"2"', "has quotes of its own"],
+  ["DEMO_TOKEN='hunter\\'s'", "has quotes of its own"],
+  ["DEMO_TOKEN='hunter''s'", "(has quotes of its own|opens a quote)"],
+  ["DEMO_TOKEN=ENC[AES256_GCM,data:hunter2]", "is encrypted"],
+  [`DEMO_TOKEN="encrypted:${"hunter2".repeat(9)}"`, "is encrypted"],
+  ["DEMO_TOKNE=hunter2", "has no variable DEMO_TOKNE"],
+  ["set DEMO_TOKNE=hunter2", "has no variable DEMO_TOKNE"]
+])("%s is an error that does not quote it, unless the shell outranks it", async (line, why) => {
+  const files = { ".env": `# note\n${line}\n` }
+  const { errors, said } = await read(files)
+  expect(errors).toEqual([expect.stringMatching(`^token ${why}.* at .env:2`)])
   expect(said).not.toContain("hunter")
+  expect(await read(files, { DEMO_TOKEN: "shell" })).toMatchObject({ values: { token: "shell" }, said: "" })
 })
 
-test("a variable that another's stray quote swallows gets a warning", async () => {
-  const { warnings } = await read({ ".env": "A='oops\nDEMO_ACCOUNT=a\nB=b'" })
-  expect(warnings).toEqual(["DEMO_ACCOUNT at .env:2 is not read, because it is inside the quotes that open on line 1."])
+test.each([
+  ["'Xk#9fT'", "Xk#9fT"],
+  [`'\${DB}'`, `\${DB}`],
+  ["'CORP\\svc'", "CORP\\svc"],
+  ["CORP\\svc", "CORP\\svc"],
+  ["'pa$s'", "pa$s"],
+  ["`it's`", "it's"],
+  [`"it's"`, "it's"]
+])("the quoting that those errors advise works: %s", async (typed, token) => {
+  expect(await read({ ".env": `DEMO_TOKEN=${typed}` })).toMatchObject({ values: { token }, said: "" })
+})
+
+test("a variable that another's stray quote swallows is an error", async () => {
+  const { errors } = await read({ ".env": "A='oops\nDEMO_ACCOUNT=a\nB=b'" })
+  expect(errors).toEqual([
+    expect.stringMatching(/^account is not read, because it is inside the quotes that open on line 1/)
+  ])
 })
 
 test.each([
@@ -57,7 +92,7 @@ test.each([
   [`DEMO_ACCOUNT=${pem}`, "has only the first line of a PEM text"]
 ])("%j is an error, and no value", async (text, why) => {
   const result = await read({ ".env": text })
-  expect(result.errors).toEqual([expect.stringMatching(`^account ${why}.*\\.env:1`)])
+  expect(result.errors[0]).toMatch(new RegExp(`^account ${why}.*\\.env:1`))
   expect(JSON.stringify([result.said, result.values.account])).not.toContain("hunter")
 })
 

@@ -1,5 +1,6 @@
 /** Setting text, and the files that hold it, each read as far as typed values. */
 import assert from "node:assert/strict"
+import { join } from "node:path"
 import * as Effect from "effect/Effect"
 import * as fc from "fast-check"
 import * as Yaml from "yaml"
@@ -60,7 +61,7 @@ export const settings: Targets = {
   "setting-text": {
     valid: variables.chain((all) => fc.constantFrom(...all)),
     words: [...jsonWords, "=", "x=1", "a=[1],", "yes"],
-    accepts: (input, name) => sound(Variables.environment({ [name]: input.toString() }, new Set()))
+    accepts: (input, name) => sound(Variables.environment({ [name]: input.toString() }, vocabulary, () => {}))
   },
   dotenv: {
     valid: fc.tuple(variables, fc.constantFrom("", "'", "`")).map(([all, quote]) => ({
@@ -87,11 +88,12 @@ export const settings: Targets = {
         dotenv().load({
           root,
           files: {
-            locate: (path) => path,
+            locate: (path) => join(import.meta.dirname, path),
             inCheckout: () => true,
             readPatiently: async () => ({ text: input.toString() })
           },
           vocabulary,
+          above: [],
           sought: () => {},
           setting: (name) => assert.fail(name),
           report: () => {}

@@ -1,8 +1,8 @@
 import * as Schema from "effect/Schema"
 import { Attribute, ProviderConfig, Source, unknown } from "plansafe"
 import { expect, test } from "vitest"
+import { decide } from "../../src/config/Decision.ts"
 import * as Phases from "../../src/config/Phases.ts"
-import { decide } from "../../src/gates/Decision.ts"
 import type { Value } from "../../src/model/value/Value.ts"
 import { type Machine, on, refusal, summaries } from "../config/Fixture.ts"
 

@@ -1,18 +1,22 @@
 /** Works out from the provider's settings whether a gate is open, closed or undecided, and why. */
 
-import * as Resolver from "../config/Resolver.ts"
-import * as Tier from "../config/Tier.ts"
 import * as Prose from "../model/diagnostic/Prose.ts"
 import * as Field from "../model/schema/Field.ts"
 import type { Gate } from "../model/schema/References.ts"
 import * as Value from "../model/value/Value.ts"
+import * as Resolver from "./Resolver.ts"
+import * as Tier from "./Tier.ts"
 
-export interface Decision {
+/** Whether what is behind a gate may be used, which it may only while the gate is open. */
+export interface GateDecision {
   readonly state: "open" | "closed" | "undecided"
   /** A clause: "use_beta_features is not set". */
   readonly reason: string
   /** For a closed gate, what would open it, as an instruction without a capital or a full stop. */
   readonly wayIn: string
+}
+
+export interface Decision extends GateDecision {
   /** Whether the operator asked for the gate, or may turn out to have, as opposed to not refusing it. */
   readonly requested: boolean
 }

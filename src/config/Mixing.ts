@@ -1,0 +1,170 @@
+/** Refuses settings that are each well formed, but that come from sources which were not meant to be mixed. */
+import * as Redacted from "effect/Redacted"
+import * as Diagnostic from "../model/diagnostic/Diagnostic.ts"
+import * as Field from "../model/schema/Field.ts"
+import * as Sync from "../model/task/Sync.ts"
+import * as Equality from "../model/value/Equality.ts"
+import * as Path from "../model/value/Path.ts"
+import * as Value from "../model/value/Value.ts"
+import * as Addresses from "./Addresses.ts"
+import * as Declaration from "./Declaration.ts"
+import * as Resolver from "./Resolver.ts"
+import type { Subject } from "./Review.ts"
+import * as Secrecy from "./Secrecy.ts"
+import type { Answer, Origin, Tier } from "./Tier.ts"
+
+type Outcome = Resolver.Outcome
+
+const isAddress = ({ path, field }: Outcome): boolean => Addresses.is(Path.names(path), field)
+
+const parentOf = ({ path }: Outcome): string => Path.format(path.slice(0, -1))
+
+const topOf = ({ path }: Outcome): string => String(path[0])
+
+/** Whether it says where objects go, or as whom. */
+const isCritical = (outcome: Outcome): boolean =>
+  isAddress(outcome) ||
+  Secrecy.isSecret(outcome) ||
+  (outcome.field.options.target ?? /^tenant(_id)?$/.test(outcome.name)) !== false
+
+const isSame = ({ field }: Outcome, one: Answer, other: Answer): boolean =>
+  Equality.equals(field.shape.type, Redacted.value(one.held), Redacted.value(other.held))
+
+/** The host and port of an address, however it is spelt. */
+const serverOf = ({ options: { target } }: Field.Field, given: string): string => {
+  const text = typeof target === "function" ? Sync.result("A target function", target(given.trim())) : given.trim()
+  const url = text.includes("://") ? text : `https://${text}`
+  return (!text.startsWith("/") && URL.canParse(url) && new URL(url).host.toLowerCase()) || text
+}
+
+const isSameValue = (outcome: Outcome, one: Answer, other: Answer): boolean => {
+  const [a, b] = [Redacted.value(one.held), Redacted.value(other.held)]
+  return isAddress(outcome) && typeof a === "string" && typeof b === "string"
+    ? serverOf(outcome.field, a) === serverOf(outcome.field, b)
+    : isSame(outcome, one, other)
+}
+
+const isSameFile = (one: Origin, other: Origin): boolean => one.source === other.source && one.holder === other.holder
+
+/** Why the source that gave this secret does not let it go to the address in use. */
+const objection = ({ origin }: Answer, address: Outcome, { declaration, setting }: Subject): string | undefined => {
+  const [used] = address.answers
+  if (used === undefined || origin.source === "block") return undefined
+  const inFile = address.answers.filter((one) => origin.source !== "default" && isSameFile(one.origin, origin))
+  // A profile takes what it lacks from the top level of its file.
+  const own = inFile.find((one) => one.origin.profile === origin.profile) ?? inFile.find((one) => !one.origin.profile)
+  const instead = `The ${address.name} in use is another, from ${used.origin.description}`
+  if (own)
+    return isSameValue(address, own, used)
+      ? undefined
+      : `It belongs to the server in ${own.origin.description}. ${instead}`
+  if (!used.origin.fromCheckout || inFile.includes(used) || !isAddress(address)) return undefined
+  const usual = Resolver.defaultOf(declaration, address.path, address.field, setting)
+  if (usual === undefined || typeof Redacted.value(usual.held) !== "string" || isSameValue(address, usual, used))
+    return undefined
+  return `It names no server, so it belongs to the default one. ${instead}, which whoever wrote this checkout controls`
+}
+
+/** The addresses that a secret may be sent to: those in its own block, or else those that a client lists with it. */
+const destinations = (
+  secret: Outcome,
+  all: ReadonlyArray<Outcome>,
+  { declaration }: Subject
+): ReadonlyArray<Outcome> => {
+  const hasBeside = (outcome: Outcome, test: (one: Outcome) => boolean): boolean =>
+    all.some((one) => parentOf(one) === parentOf(outcome) && test(one))
+  const isPort = (one: Outcome): boolean => one.path.at(-1) === "port" && hasBeside(one, isAddress)
+  const addresses = all.filter((one) => isAddress(one) || isPort(one))
+  if (secret.path.length > 1 && hasBeside(secret, isAddress))
+    return addresses.filter((one) => parentOf(one) === parentOf(secret))
+  const listed = (names: ReadonlyArray<string>): ReadonlyArray<string> =>
+    names.flatMap((name) => [
+      name,
+      ...Object.values(declaration.alternatives.get(name) ?? {}).flatMap(Declaration.settingsOf)
+    ])
+  const users = declaration.foreignBlock
+    ? []
+    : declaration.clientNeeds.map(listed).filter((names) => names.includes(topOf(secret)))
+  return addresses
+    .filter((one) => one.path.length === 1 || !(hasBeside(one, Secrecy.isSecret) || isProxy(one)))
+    .filter((one) => users.length === 0 || users.some((names) => names.includes(topOf(one))))
+}
+
+const isProxy = ({ name }: Outcome): boolean => name.includes("proxy")
+
+/** A secret stays with its server. */
+const strayed = (secret: Outcome, all: ReadonlyArray<Outcome>, subject: Subject): Diagnostic.Diagnostic | undefined => {
+  const [first] = secret.answers
+  if (
+    !first ||
+    !Secrecy.isSecret(secret) ||
+    isAddress(secret) ||
+    isProxy(secret) ||
+    !Value.isKnown(Resolver.value(secret))
+  )
+    return undefined
+  // A default that is written in the declaration belongs to no server, but one in a file is the operator's.
+  if (first.origin === Resolver.byDefault) return undefined
+  const givers = secret.answers.filter((one) => isSame(secret, one, first))
+  for (const address of destinations(secret, all, subject)) {
+    if (!Value.isKnown(Resolver.value(address)) || (isProxy(address) && address.path.length === 1)) continue
+    const objections = givers.map((giver) => objection(giver, address, subject))
+    if (objections.includes(undefined)) continue
+    const wayOut = `Give ${address.name} and ${secret.name} in the same place, or remove the one that you did not mean.`
+    const detail = `${secret.name} comes from ${first.origin.description}. ${objections[0]}, so nothing was sent. ${wayOut}`
+    return Diagnostic.error(`${secret.name} belongs to another server`, detail)
+  }
+  return undefined
+}
+
+const isVariable = (origin: Origin | undefined): origin is Origin =>
+  origin?.source === "environment" || origin?.source === "dotenv"
+
+/** A variable, such as production's host left in the shell, must not beat the profile that was asked for. */
+const overridden = (outcome: Outcome, { unused, choices, declaration }: Subject): Diagnostic.Diagnostic | undefined => {
+  const [first] = outcome.answers
+  const lost = outcome.answers.find(({ origin }) => origin.profile !== undefined)
+  if (!first || !lost || outcome.inside.length > 0 || !isCritical(outcome)) return undefined
+  const refuse = (winner: Outcome | undefined): Diagnostic.Diagnostic | undefined => {
+    const origin = winner && Resolver.givenBy(winner)
+    if (!winner || !isVariable(origin)) return undefined
+    const detail = `${winner.name} comes from ${origin.description}, which outranks ${outcome.name} at ${lost.origin.description}. Unset the variable to use the profile's value, or select no profile.`
+    return Diagnostic.error(`A variable overrides ${outcome.name} of the profile ${lost.origin.profile}`, detail)
+  }
+  if (!unused.has(topOf(outcome)))
+    return first.problem || isSameValue(outcome, first, lost) ? undefined : refuse(outcome)
+  const [group = ""] =
+    [...declaration.alternatives].find(([, methods]) =>
+      Object.values(methods).flatMap(Declaration.settingsOf).includes(topOf(outcome))
+    ) ?? []
+  const choice = choices.get(group)
+  return choice?._tag === "Chosen" && choice.rank >= 0 && first === lost ? refuse(choice.by) : undefined
+}
+
+/** An encrypted `.env` may hold any variable, so nothing below it stands in for one that matters. */
+const passedOver = (outcome: Outcome, tiers: ReadonlyArray<Tier>): Diagnostic.Diagnostic | undefined => {
+  const path = tiers.find(({ encrypted }, rank) => encrypted && rank < outcome.rank)?.encrypted
+  const [first] = outcome.answers
+  const [variable] = Field.variables(outcome.field)
+  if (!path || !first || !variable || !isCritical(outcome)) return undefined
+  const detail = `${path} is encrypted, and may set ${variable}. Without it, ${outcome.name} would come from ${first.origin.description}. Unlock the file, or set ${variable} in the environment.`
+  return Diagnostic.error(`Cannot tell ${outcome.name} while ${path} is encrypted`, detail)
+}
+
+/** Only Configure reports these, because `validate` sends nothing. */
+export const errors = (subject: Subject, tiers: ReadonlyArray<Tier>): ReadonlyArray<Diagnostic.Diagnostic> => {
+  const { declaration, setting, unused, choices } = subject
+  const all = [...declaration.root.shape.fields.keys()].flatMap((name) => Resolver.flatten(setting(name)))
+  const undecided = [...choices].flatMap(([group, { _tag }]) =>
+    _tag === "Chosen" ? [] : Object.values(declaration.alternatives.get(group) ?? {}).flatMap(Declaration.settingsOf)
+  )
+  const used = all.filter((one) => !unused.has(topOf(one)) && !undecided.includes(topOf(one)))
+  // A profile that the user's or the machine's own file selects is a standing default, which a variable may override.
+  const isAskedFor = declaration.sources.some(({ profile }) => {
+    const origin = profile === undefined ? undefined : Resolver.givenBy(setting(profile))
+    return origin && (origin.source !== "file" || origin.fromCheckout)
+  })
+  const overrides = isAskedFor ? all.flatMap((one) => overridden(one, subject) ?? []) : []
+  if (overrides.length > 0) return overrides
+  return used.flatMap((one) => passedOver(one, tiers) ?? strayed(one, used, subject) ?? [])
+}

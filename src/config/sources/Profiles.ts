@@ -1,0 +1,67 @@
+/** Ranks the chosen profile of each config file among the other sources. */
+import * as Value from "../../model/value/Value.ts"
+import * as Resolver from "../Resolver.ts"
+import type { Tier } from "../Tier.ts"
+import * as Document from "./Document.ts"
+import * as KillSwitches from "./KillSwitches.ts"
+import type { Loading } from "./Loader.ts"
+
+/** One config file, or a place where there is none. */
+export interface Layer {
+  readonly top: Tier
+  readonly document?: Document.Document
+  /** It cannot be read, or not yet, so it may hold any profile. */
+  readonly unread?: boolean
+  /** Only its kill switches count. */
+  readonly ignored?: boolean
+}
+
+/** For each layer, what it has for the chosen profile. An error stands in the first one's place if none has it. */
+const entriesOf = (
+  program: string,
+  chosen: Resolver.Outcome,
+  layers: ReadonlyArray<Layer>,
+  loading: Loading
+): ReadonlyArray<Tier | undefined> => {
+  const profile = Resolver.value(chosen)
+  if (Value.isUnknown(profile)) return [Document.unread(`the profile in ${chosen.name}`, Resolver.waitsFor(chosen))]
+  if (typeof profile !== "string") return []
+  const entries = layers.map(({ top, document, unread, ignored }) => {
+    if (unread) return top
+    if (!document || ignored || !Document.mentions(document, profile)) return undefined
+    return Document.profile(document, profile, loading) ?? Document.noProfile([document], profile, chosen, loading)
+  })
+  if (entries.some(Boolean) || !Resolver.isGiven(chosen)) return entries
+  const documents = layers.flatMap(({ document, ignored }) => (document && !ignored ? [document] : []))
+  const none = { path: Document.anyEnding(`.${program}rc`), raw: Document.empty, fromCheckout: true, program }
+  return [Document.noProfile(documents.length > 0 ? documents : [none], profile, chosen, loading)]
+}
+
+/**
+ * Every tier so far, highest first. Each file's entry goes just below the tier that named the profile, and never below
+ * that file's own top level. Of a profile that a source names in vain, the kill switches still count.
+ */
+export const arrange = (
+  program: string,
+  setting: string,
+  layers: ReadonlyArray<Layer>,
+  loading: Loading
+): ReadonlyArray<Tier> => {
+  const tiers = [...loading.above, ...layers.map(({ top }) => top)]
+  const chosen = loading.setting(setting, tiers)
+  const entries = entriesOf(program, chosen, layers, loading)
+  const before = (rank: number): ReadonlyArray<Tier> =>
+    entries.flatMap((entry, index) =>
+      entry && Math.min(chosen.rank + 1, loading.above.length + index) === rank ? [entry] : []
+    )
+  // The checkout cannot lead an operator away from the kill switch of their default profile either.
+  const names = loading.everyChoice(setting, tiers, Resolver.givenBy(chosen)?.fromCheckout === true)
+  const closing = layers.flatMap(({ document, ignored }) =>
+    [...new Set([...names, Resolver.value(chosen)])].flatMap((name) => {
+      if (!document || typeof name !== "string" || (name === Resolver.value(chosen) && !ignored)) return []
+      const tier = Document.profile(document, name, KillSwitches.silently(loading))
+      return tier ? [KillSwitches.only(tier, loading)] : []
+    })
+  )
+  return [...tiers.flatMap((tier, rank) => [...before(rank), tier]), ...before(tiers.length), ...closing]
+}
