@@ -10,6 +10,7 @@ import * as IdleOptions from "../model/schema/IdleOptions.ts"
 import type { Gate } from "../model/schema/References.ts"
 import * as ToWire from "../model/schema/ToWire.ts"
 import type * as Wire from "../model/schema/Wire.ts"
+import * as Addresses from "./Addresses.ts"
 import { type Declared, fieldOf } from "./Resolver.ts"
 import type { Source } from "./sources/Loader.ts"
 
@@ -46,11 +47,27 @@ export interface Declaration extends Declared {
   readonly layerNeeds: ReadonlySet<string>
   /** What each client and layer lists. */
   readonly clientNeeds: ReadonlyArray<ReadonlyArray<string>>
+  /** The `identify` of each client that has one. */
+  readonly identifying: ReadonlySet<unknown>
   /** The provider block is a wrapped provider's, so no message sends an operator there for an opt-in. */
   readonly foreignBlock?: boolean
 }
 
 export const acceptTargetChange = "accept_target_change"
+export const acceptEmptyTarget = "accept_empty_target"
+export const targetName = "target_name"
+
+/** The operator's ways out of the target guard, with their descriptions. */
+const waysOut = {
+  [acceptTargetChange]:
+    "Says that the objects in state have moved to this target: its new values, with commas between.",
+  [acceptEmptyTarget]:
+    "Says that this target is new, so that whatever it lacks is planned anew: its values, with commas between.",
+  [targetName]: "A name for the server, which is compared in place of its address. Use it where that is a tunnel's."
+}
+
+/** The settings that the library may add to an author's. */
+export const controlNames: ReadonlyArray<string> = [Waivers.attribute, ...Object.keys(waysOut)]
 
 const asPrefix = (name: string): string => name.toUpperCase().replaceAll("-", "_")
 
@@ -116,8 +133,8 @@ export const check = (declaration: Declaration): void => {
     if (misplaced) Declare.refuse(`${name} is a setting, and ${misplaced} is an option for resources.`)
     if (Field.isComputed(setting)) Declare.refuse(`${name} is a setting, so it cannot be computed. Give it a default.`)
     if (options.target && options.sensitive) Declare.refuse(`${name} is a secret, and a target is written to state.`)
-    if (options.target && (name.includes(".") || !["string", "number"].includes(setting.shape.kind))) {
-      Declare.refuse(`${name} cannot be a target, which is a string or a number outside any block.`)
+    if (options.target && !Addresses.single(root.shape).some(([single]) => single === name)) {
+      Declare.refuse(`${name} cannot be a target, which is a string or a number outside any list, set or map.`)
     }
   }
   checkSiblings(root.shape)
@@ -146,7 +163,7 @@ export const check = (declaration: Declaration): void => {
 export const withControls = (declaration: Declaration, provider: string, hasResources: boolean): Declaration => {
   const { root, envPrefix = asPrefix(provider) } = declaration
   const waivable = [...Waivers.catalog(root).values()].includes("waivable")
-  const targets = [...root.shape.fields.values()].some(({ options }) => options.target)
+  const targets = declaration.identifying.size > 0 || Addresses.allTargets(declaration).length > 0
   const controls = Declare.object(
     {
       ...((hasResources || waivable) && {
@@ -155,12 +172,12 @@ export const withControls = (declaration: Declaration, provider: string, hasReso
           description: "Rules to waive everywhere: rule ids or attribute paths, bare or after a type's name and a dot."
         })
       }),
-      ...(targets && {
-        [acceptTargetChange]: Attribute.optional(Schema.String, {
-          env: `${envPrefix}_ACCEPT_TARGET_CHANGE`,
-          description: "Lets objects in state move to another target: its new values with commas between, or `any`."
-        })
-      })
+      ...Object.fromEntries(
+        Object.entries(targets ? waysOut : {}).map(([name, description]) => [
+          name,
+          Attribute.optional(Schema.String, { env: `${envPrefix}_${name.toUpperCase()}`, description })
+        ])
+      )
     },
     "block"
   )

@@ -35,7 +35,7 @@ export interface Options<F extends Fields, G, Defaulted extends keyof F, Unsuppo
   readonly rules?: ReadonlyArray<Rule<NoInfer<Obj<F, "plain">>>>
   /** The methods and settings that are declared but not implemented. Using one is an error that names it. */
   readonly unsupported?: ReadonlyArray<Unsupported>
-  /** Starts the variables for `ignore_validation` and `accept_target_change`. The provider's name, unless given. */
+  /** Starts the variables for `ignore_validation`, `accept_target_change` and the like. The provider's name, unless given. */
   readonly envPrefix?: string
 }
 
@@ -73,6 +73,11 @@ export interface ProviderConfig<F extends Fields, Values> extends Any {
     options?: {
       /** Called when the provider exits, if the client was built. An Effect can add a finalizer to its scope instead. */
       readonly close?: (client: NoInfer<A>) => Task<unknown>
+      /**
+       * Asks the service for the id of its account or cluster, once a run. Objects are then guarded by that, and not by the
+       * address. Null means that these credentials may not ask, and the address then counts.
+       */
+      readonly identify?: (client: NoInfer<A>, context: { readonly signal: AbortSignal }) => Task<string | null>
     }
   ): Client<A>
   /**
@@ -141,6 +146,7 @@ export const make = <
     clientNeeds.push(needs)
     return needs
   }
+  const identifying = new Set<unknown>()
   const { description, rules = [] } = options
   const declaration: Declaration.Declaration = {
     root: Field.make(Declare.object(fields, "block"), "block", { rules, ...(description && { description }) }),
@@ -151,7 +157,8 @@ export const make = <
     envPrefix: options.envPrefix,
     gates,
     layerNeeds,
-    clientNeeds
+    clientNeeds,
+    identifying
   }
   Declaration.check(declaration)
   const add = <G extends Gate>(gate: G): G => {
@@ -162,12 +169,16 @@ export const make = <
     declaration,
     gate: (name, flags) => add(makeGate(declaration, name, flags, true)),
     feature: (name, flags) => add(makeGate(declaration, name as never, flags, false)),
-    client: (needs, build, { close } = {}) => ({
-      needs: listed(needs),
-      targets: targetsAmong(declaration, needs, "A client"),
-      make: build,
-      close
-    }),
+    client: (needs, build, { close, identify } = {}) => {
+      if (identify) identifying.add(identify)
+      return {
+        needs: listed(needs),
+        targets: targetsAmong(declaration, needs, "A client"),
+        make: build,
+        close,
+        identify
+      }
+    },
     layer: (needs, build) => {
       targetsAmong(declaration, needs, "A layer")
       for (const name of needs) layerNeeds.add(name)

@@ -60,8 +60,6 @@ export interface Routing {
   readonly valueNeeds: ReadonlyArray<Consent.Need>
   /** The gate of an unmixed resource, for when the stable API does not show an imported object. */
   hiddenNeeds(): ReadonlyArray<Consent.Need>
-  /** What the replacement of the object needs, which must be settled before the object is deleted. */
-  successorNeeds(gates: ReadonlyArray<Gate>): ReadonlyArray<Consent.Need>
   /** Whether the object holds a gated value that only an operator can have set. */
   readonly chosen: boolean
   /** The gates that an imported object may turn out to use. */
@@ -125,7 +123,6 @@ export const make = (
     ],
     valueNeeds: [...uses, ...features].map((use) => Consent.ofUse(use, isAsStored(use))),
     hiddenNeeds: () => (movesTo ? [Consent.ofHidden(movesTo, type)] : []),
-    successorNeeds: (gates) => gates.map((gate) => Consent.ofSuccessor(gate, type)),
     chosen: uses.some(({ field }) => !Field.isComputed(field)),
     importNeeds: () => Uses.writable(own).map((gate) => Consent.ofPart(gate, type)),
     lookupNeeds: () =>

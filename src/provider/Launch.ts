@@ -112,7 +112,7 @@ export const launch = (provider: Provider, version?: string): Effect.Effect<Sess
             runtime = undefined
             release.cliVersion = cliVersion
             yield* report(all.filter((one) => Diagnostic.isError(one) || !shown.has(Diagnostic.format(one))))
-            runtime = Runtime.make(resolved, provider, scope, stopped)
+            runtime = yield* Scope.provide(Runtime.make(resolved, provider, stopped), scope)
           })
         ),
       runtime: launched.runtime,

@@ -153,5 +153,10 @@ export const wrap = <
     /** A setting with the name of one of the child's is handed to it. The others are never in the provider block. */
     readonly config: ProviderConfig.Any
     readonly gated?: ReadonlyArray<Wrapping.Gating>
+    /**
+     * The child's settings that decide where it connects and as whom, beside the target and the alternatives. Only those
+     * hold it back while they are unknown. Unless this is given, every setting does.
+     */
+    readonly connection?: ReadonlyArray<string>
   } & NoInfer<Providing<ServicesOf<Resources | DataSources | Ephemerals | Lists | Actions>>>
-): Provider => assemble(name, options, Wrapping.make(options.config, options.gated ?? []))
+): Provider => assemble(name, options, Wrapping.make(options.config, options.gated ?? [], options.connection))

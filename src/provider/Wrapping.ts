@@ -5,7 +5,7 @@ import type { Gate } from "../model/schema/References.ts"
 
 /**
  * What of the child is behind a gate. A name is a type as an address starts with it (`acme_site`, `data.acme_site`,
- * `ephemeral.acme_token`, `list.acme_site`, `action.acme_restart`). In `only`, a dotted path without indexes may follow.
+ * `ephemeral.acme_token`, `list.acme_site`, `action.acme_restart`). In the `only` of a feature, a dotted path without indexes may follow.
  */
 export type Gating =
   | { readonly gate: Gate; readonly only: ReadonlyArray<string> }
@@ -17,13 +17,25 @@ export type Gating =
 
 export interface Wrapping {
   readonly gated: ReadonlyArray<Gating>
+  readonly connection: ReadonlyArray<string> | undefined
 }
 
 /** Throws a `DeclarationError`. The names are checked against the child's schema when the provider is built. */
-export const make = (config: ProviderConfig.Any, gated: ReadonlyArray<Gating>): Wrapping => {
-  for (const { gate } of gated) {
+export const make = (
+  config: ProviderConfig.Any,
+  gated: ReadonlyArray<Gating>,
+  connection: Wrapping["connection"]
+): Wrapping => {
+  for (const one of gated) {
+    const { gate } = one
     if (!config.declaration.gates.includes(gate))
       Declare.refuse(`The gate ${gate.name} is of another provider's config.`)
+    const path =
+      gate.api && "only" in one && one.only.find((name) => /^(?!(data|ephemeral|list|action)\.\w+$).*\./.test(name))
+    if (path)
+      Declare.refuse(
+        `The gate ${gate.name} names the path ${path}, but the wrapped provider may call the ${gate.name} API for that type whatever is set. Gate the whole type, or use config.feature if there is no second API.`
+      )
   }
-  return { gated }
+  return { gated, connection }
 }

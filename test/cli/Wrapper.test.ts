@@ -16,7 +16,7 @@ import * as Gates from "../../src/server/command/Gates.ts"
 import { scratch } from "../support/Build.ts"
 
 const config = ProviderConfig.make({ use_beta: Attribute.optional(Schema.Boolean) })
-const gate = config.gate("beta", { enable: "use_beta", default: "closed" })
+const gate = config.feature("beta", { enable: "use_beta", default: "closed" })
 const till = Resource.make("till", {}, { create: () => ({}), read: () => ({}), delete: () => {} })
 const wrapper = Provider.wrap("shop", {
   config,

@@ -6,7 +6,7 @@ import * as Lossless from "lossless-json"
 import { Host } from "plansafe"
 import type { Body } from "plansafe/testing"
 import { beforeAll, describe, expect, test } from "vitest"
-import * as Target from "../../src/config/Target.ts"
+import * as Target from "../../src/guard/Target.ts"
 import * as Private from "../../src/kinds/state/Private.ts"
 import { isError } from "../../src/model/diagnostic/Diagnostic.ts"
 import * as Plain from "../../src/model/schema/Plain.ts"
@@ -125,7 +125,7 @@ test("each kind of private state of 64d577d keeps its meaning", () => {
 
 test("each of a wrapper's private keys of 64d577d keeps its meaning, and the child gets its own bytes", () => {
   const taken = (bytes: Uint8Array) => {
-    const [marks, own] = Marks.take(bytes)
+    const [marks, own] = Effect.runSync(Marks.take(bytes))
     return [marks, Buffer.from(own).toString()]
   }
   expect(kindsIn("64d577d/random/private.json", taken)).toEqual({

@@ -27,7 +27,8 @@ const open = async (host: Value.Value, failures = 0) => {
   )
   const scope = Scope.makeUnsafe()
   const block = new Map([["other", Value.unknown as Value.Value]]).set("host", host)
-  const get = pool(await on()(Phases.resolve(config.declaration, block)), scope)
+  const resolved = await on()(Phases.resolve(config.declaration, block))
+  const { client: get } = await Effect.runPromise(Scope.provide(pool(resolved), scope))
   return {
     events,
     get: () => Effect.runPromise(get(client)),

@@ -1,5 +1,6 @@
 /** The sections about how the provider is configured. */
 
+import * as Addresses from "../../config/Addresses.ts"
 import * as Alternatives from "../../config/Alternatives.ts"
 import * as Declaration from "../../config/Declaration.ts"
 import { fieldOf } from "../../config/Resolver.ts"
@@ -129,12 +130,13 @@ export const consent = (declaration: Declared, { name, enable, disable, default:
 }
 
 export const targets = (declaration: Declared): string => {
-  const names = [...declaration.root.shape.fields].filter(([, field]) => field.options.target).map(([name]) => name)
+  const names = Addresses.allTargets(declaration)
   if (names.length === 0) return ""
   return join(
     "## Target Settings",
     `${codes(names)} ${names.length > 1 ? "say" : "says"} where objects live. A resource records the target when it is ` +
-      "created or imported. If the provider later points elsewhere, it reports an error, sends nothing and keeps the " +
-      `state. For a real move, set ${code(Declaration.acceptTargetChange)} to the new value for one apply.`
+      "created or imported. If the provider later points elsewhere, it changes nothing and keeps the state. " +
+      `Its error gives the value for ${code(Declaration.acceptTargetChange)}, if the objects have moved, and for ` +
+      `${code(Declaration.acceptEmptyTarget)}, if the server was replaced by an empty one.`
   )
 }

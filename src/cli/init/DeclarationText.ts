@@ -1,6 +1,5 @@
 /** Writes the declaration of a released provider's settings as TypeScript. Every text of the child's goes into a string. */
-import { acceptTargetChange } from "../../config/Declaration.ts"
-import * as Waivers from "../../model/rules/Waivers.ts"
+import { controlNames } from "../../config/Declaration.ts"
 import { isName } from "../../model/schema/Declare.ts"
 import * as Wire from "../../model/schema/Wire.ts"
 import * as Type from "../../model/value/Type.ts"
@@ -70,7 +69,7 @@ const typesIn = ({ attributes, blocks }: Wire.Block): ReadonlyArray<readonly [st
   ...Array.from(blocks, ([name, one]) => [name, Wire.nestedType(one.nesting, Type.object(typesIn(one.block)))] as const)
 ]
 
-const taken: ReadonlyArray<string> = ["alias", "version", Waivers.attribute, acceptTargetChange]
+const taken: ReadonlyArray<string> = ["alias", "version", ...controlNames]
 
 export interface Written {
   /** An object literal for `ProviderConfig.make`. */

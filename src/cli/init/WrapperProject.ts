@@ -28,7 +28,7 @@ const provider = (name: string, prefix: string, settings: string): string => {
 //
 // - Give each setting its variables, as in \`env: "${prefix}_HOST"\`. Until then they do not work in .env, and the child
 //   reads them by its own rules.
-// - Put \`target: true\` on each setting that says which server or tenant objects live on.
+// - Put \`target: true\` on each setting that says where objects live, unless those are a host, URL or tenant.
 // - Put \`sensitive: true\` on each secret that the child has not marked.
 const config = ProviderConfig.make(
 ${settings.replace(/^/gm, "  ")},
@@ -45,7 +45,7 @@ ${settings.replace(/^/gm, "  ")},
 
 export default Provider.wrap("${name}", {
   config
-  // gated: [{ gate: beta, only: ["TYPE", "data.TYPE", "TYPE.block.attribute"] }],
+  // gated: [{ gate: beta, only: ["TYPE", "data.TYPE"] }],
   // A resource of your own stands beside the child's, or replaces the one with its name:
   // resources: []
 })

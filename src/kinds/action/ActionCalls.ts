@@ -1,7 +1,7 @@
 /** Actions as a kind, and the calls that one answers. */
 import * as Effect from "effect/Effect"
+import * as Admission from "../../guard/Admission.ts"
 import type { Value } from "../../model/value/Value.ts"
-import * as Admission from "../runtime/Admission.ts"
 import * as Arguments from "../runtime/Arguments.ts"
 import type { Served } from "../runtime/Call.ts"
 import type { Definition, Kind } from "../runtime/Definition.ts"
@@ -31,17 +31,13 @@ export interface ActionCalls extends Described {
   invoke(request: Request, progress: (message: string) => void): Reply
 }
 
-const untilApply = Admission.untilApply(
-  () => "If it is needed and they are off, the action fails before it sends anything."
-)
-
 export const make = (served: Served<Definition>): ActionCalls => {
   const { type, configured } = served
   return served.described<Omit<ActionCalls, keyof Described>>(0, {
     validate: Arguments.validate(served, "ValidateActionConfig"),
     plan: ({ config }) =>
       configured<unknown>({ rpc: "PlanAction", action: "plan", objects: [config], fallback: {} }, (call) =>
-        Effect.asVoid(Arguments.admit(call, config, { patience: untilApply }))
+        Effect.asVoid(Arguments.admit(call, config, { patience: Admission.planning(false) }))
       ),
     invoke: ({ config }, show) =>
       configured<unknown>({ rpc: "InvokeAction", action: "invoke", objects: [config], fallback: {} }, (call) =>

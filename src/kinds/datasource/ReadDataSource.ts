@@ -2,11 +2,11 @@
 
 import * as Effect from "effect/Effect"
 import * as GateRecord from "../../gates/GateRecord.ts"
+import * as Admission from "../../guard/Admission.ts"
 import * as Diagnostic from "../../model/diagnostic/Diagnostic.ts"
 import * as Draft from "../../model/value/Draft.ts"
 import * as Value from "../../model/value/Value.ts"
 import * as GatedRead from "../resource/GatedRead.ts"
-import * as Admission from "../runtime/Admission.ts"
 import type { Work } from "../runtime/Answer.ts"
 import type { Call } from "../runtime/Call.ts"
 import * as HandlerInput from "../runtime/HandlerInput.ts"
@@ -14,11 +14,6 @@ import * as Inherited from "../runtime/Inherited.ts"
 import * as Operation from "../runtime/Operation.ts"
 import type { Deferrable, Deferred } from "../runtime/Reply.ts"
 import * as Validate from "../runtime/Validate.ts"
-
-const patience = Admission.cannotWait(
-  "read",
-  "Add depends_on to this data source, naming what the setting comes from, so that it is read during apply."
-)
 
 export const read = (
   call: Call,
@@ -29,7 +24,7 @@ export const read = (
     const { filled, inherited } = Inherited.fill(call, config)
     const routing = call.route({ config })
     const { outcome, diagnostics } = Admission.admit(call, {
-      patience,
+      patience: Admission.dataSource,
       needs: [...routing.objectNeeds, ...routing.valueNeeds],
       wants: routing.lookupNeeds(),
       settings: inherited,

@@ -1,12 +1,8 @@
 /** Opens an ephemeral resource. The CLI does so at plan and again at apply, and never with an unknown argument. */
 import * as Effect from "effect/Effect"
-import * as Needs from "../../config/Needs.ts"
-import * as Consent from "../../gates/Consent.ts"
-import * as Diagnostic from "../../model/diagnostic/Diagnostic.ts"
-import * as Prose from "../../model/diagnostic/Prose.ts"
+import * as Admission from "../../guard/Admission.ts"
 import * as Draft from "../../model/value/Draft.ts"
 import * as Value from "../../model/value/Value.ts"
-import type * as Admission from "../runtime/Admission.ts"
 import type { Work } from "../runtime/Answer.ts"
 import * as Arguments from "../runtime/Arguments.ts"
 import type { Call } from "../runtime/Call.ts"
@@ -22,26 +18,6 @@ export interface Opened extends Deferred {
   readonly renewAt?: Date | undefined
 }
 
-// Nothing that a provider is sent tells the two CLIs apart, so the message is for both.
-const meanwhile =
-  "Terraform goes on with its results unknown. OpenTofu refuses those: there, add depends_on to this block, naming what the setting comes from."
-
-export const patience: Admission.Patience = (type, { settings, gates }) => [
-  ...(settings.length === 0
-    ? []
-    : [
-        Diagnostic.warning(
-          `${type} is not opened until ${Prose.are(settings)} known`,
-          `${Needs.notKnown(settings)}, so nothing was sent. ${meanwhile}`
-        )
-      ]),
-  ...gates.map(([need, decision]) =>
-    decision.state === "closed"
-      ? Consent.refused(need, decision)
-      : Consent.undecided(need, decision, `Nothing was sent. ${meanwhile}`)
-  )
-]
-
 /** Keeps a lease until it is closed, and gives its key and the way to close it now. */
 export type Hold = (lease: Lease.Lease) => { readonly key: Uint8Array; readonly release: Effect.Effect<void> }
 
@@ -53,7 +29,7 @@ export const open = (
   Effect.gen(function* () {
     const { type } = call
     const { outcome, filled, routing, input, callee } = yield* Arguments.admit(call, config, {
-      patience,
+      patience: Admission.opening,
       deferralAllowed
     })
     const base = Draft.slotsAsUnknown(filled)

@@ -2,6 +2,7 @@
 import * as Effect from "effect/Effect"
 import * as Consent from "../../gates/Consent.ts"
 import * as Uses from "../../gates/Uses.ts"
+import * as Admission from "../../guard/Admission.ts"
 import * as Diagnostic from "../../model/diagnostic/Diagnostic.ts"
 import * as Defaults from "../../model/schema/Defaults.ts"
 import * as Field from "../../model/schema/Field.ts"
@@ -10,7 +11,6 @@ import * as JsonText from "../../model/value/json/JsonText.ts"
 import * as Value from "../../model/value/Value.ts"
 import * as Identity from "../resource/Identity.ts"
 import type { ResourceDefinition } from "../resource/ResourceDefinition.ts"
-import * as Admission from "../runtime/Admission.ts"
 import * as Arguments from "../runtime/Arguments.ts"
 import type { Call, Served } from "../runtime/Call.ts"
 import type { Handler } from "../runtime/Definition.ts"
@@ -40,8 +40,6 @@ export interface ListCalls extends Described {
   validate(request: { readonly config: Value.Value }): Reply
   list(request: Request, send: (found: Found) => Effect.Effect<void>): Reply
 }
-
-const patience = Admission.cannotWait("list", "Give the setting a value that is known before any apply.")
 
 /** `gated` is whether the handler asked a gate's API, and so may tell of the attributes behind it. */
 const reader = (call: Call<ListDefinition>, resource: ResourceDefinition, gated: boolean) => {
@@ -84,7 +82,12 @@ export const make = (served: Served<ListDefinition>, resources: ReadonlyMap<stri
       configured<unknown>({ rpc: "ListResource", action: "list", objects: [config], fallback: {} }, (call) =>
         Effect.gen(function* () {
           const needs = resource.gate && resource.gate !== definition.gate ? [Consent.ofType(resource.gate, type)] : []
-          const { routing, input, callee } = yield* Arguments.admit(call, config, { patience }, needs)
+          const { routing, input, callee } = yield* Arguments.admit(
+            call,
+            config,
+            { patience: Admission.listing },
+            needs
+          )
           const gate = routing.destination ?? definition.gate ?? resource.gate
           const read = reader(call, resource, gate !== undefined && resource.own.gates.every((one) => one === gate))
           let count = 0

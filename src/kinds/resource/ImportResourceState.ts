@@ -1,5 +1,7 @@
 /** Turns an id or an identity into the beginnings of a state. The read that the CLI makes next completes it. */
 import * as Effect from "effect/Effect"
+import * as Admission from "../../guard/Admission.ts"
+import * as TargetGuard from "../../guard/TargetGuard.ts"
 import * as Diagnostic from "../../model/diagnostic/Diagnostic.ts"
 import * as Prose from "../../model/diagnostic/Prose.ts"
 import * as Defaults from "../../model/schema/Defaults.ts"
@@ -7,12 +9,10 @@ import * as Field from "../../model/schema/Field.ts"
 import type * as Plain from "../../model/schema/Plain.ts"
 import * as Path from "../../model/value/Path.ts"
 import * as Value from "../../model/value/Value.ts"
-import * as Admission from "../runtime/Admission.ts"
 import type { Work } from "../runtime/Answer.ts"
 import * as HandlerResult from "../runtime/HandlerResult.ts"
 import * as Operation from "../runtime/Operation.ts"
 import type { Deferred } from "../runtime/Reply.ts"
-import * as TargetGuard from "../runtime/TargetGuard.ts"
 import * as Private from "../state/Private.ts"
 import * as Identity from "./Identity.ts"
 import * as ImportId from "./ImportId.ts"
@@ -48,15 +48,13 @@ export const importState = (
       ? yield* Effect.catch(Identity.into(byIdentity, own.shape, blank, identity), refuse)
       : new Map([...(blank as Value.Entries), ...parts])
     const reply = (state: Value.Value): Stored => ({
-      state: Value.openAsNull(TargetGuard.record(call, state)),
+      state: Value.openAsNull(TargetGuard.record(state, call.target.current())),
       private: Private.encode({ imported: true, data: PrivateData.store(call) })
     })
 
     const routing = call.route({})
-    // The CLIs give no address with the error of an import, so the message says which object it is.
-    const wayOut = `Apply what it depends on first, with -target, and then import ${byIdentity ? "it" : Prose.quote(id)}.`
     const { outcome, diagnostics } = Admission.admit(call, {
-      patience: Admission.cannotWait("import", wayOut),
+      patience: Admission.importing(byIdentity ? "" : id),
       needs: routing.objectNeeds,
       // An import happens once, so what an undecided gate would have added could never be made up for.
       wants: routing.importNeeds(),

@@ -3,11 +3,12 @@
 import * as Effect from "effect/Effect"
 import * as GateRecord from "../../gates/GateRecord.ts"
 import type { Routing } from "../../gates/Routing.ts"
+import * as Admission from "../../guard/Admission.ts"
+import * as TargetGuard from "../../guard/TargetGuard.ts"
 import * as Diagnostic from "../../model/diagnostic/Diagnostic.ts"
 import type { Gate } from "../../model/schema/References.ts"
 import * as Zero from "../../model/schema/Zero.ts"
 import * as Value from "../../model/value/Value.ts"
-import * as Admission from "../runtime/Admission.ts"
 import type { Work } from "../runtime/Answer.ts"
 import type { Call } from "../runtime/Call.ts"
 import { handlersOf } from "../runtime/Definition.ts"
@@ -15,7 +16,6 @@ import * as HandlerInput from "../runtime/HandlerInput.ts"
 import * as Operation from "../runtime/Operation.ts"
 import * as ProviderFault from "../runtime/ProviderFault.ts"
 import type { Deferrable, Deferred } from "../runtime/Reply.ts"
-import * as TargetGuard from "../runtime/TargetGuard.ts"
 import * as Private from "../state/Private.ts"
 import * as Appearance from "./Appearance.ts"
 import * as GatedRead from "./GatedRead.ts"
@@ -118,19 +118,19 @@ export const read = (call: Call, request: Stored & Deferrable): Work<Stored & De
             ({ state }) => state !== null
           )
     )
-    if (found.state === null && !imported) yield* call.report(TargetGuard.doubts(call, prior, known.spelling))
+    if (found.state === null && !imported) yield* call.report(call.target.doubts(known.spelling))
     if (found.state !== null) yield* call.report(routing.unchecked())
     const state = GateRecord.update(
       call.definition,
       found.home,
-      TargetGuard.record(call, Value.openAsNull(found.state))
+      TargetGuard.record(Value.openAsNull(found.state), call.target.current())
     )
     return {
       state,
       private: Private.encode({
         home: found.home?.name,
         origin,
-        spelling: TargetGuard.spelling(call),
+        spelling: call.target.spelling,
         data: PrivateData.store(call),
         ...Removal.record(call, state)
       })

@@ -7,6 +7,7 @@ import * as Validate from "../runtime/Validate.ts"
 import * as Private from "../state/Private.ts"
 import { apply } from "./apply/ApplyResourceChange.ts"
 import { generate } from "./GenerateResourceConfig.ts"
+import * as Identify from "./Identify.ts"
 import * as Identity from "./Identity.ts"
 import { importState } from "./ImportResourceState.ts"
 import { move } from "./MoveResourceState.ts"
@@ -56,7 +57,7 @@ export const make = (served: Served<ResourceDefinition>): ResourceCalls => {
       const { state: prior, meta } = request
       const fallback = { state: prior, private: request.private }
       return configured({ rpc: "ReadResource", action: "read", objects: [prior], prior, meta, fallback }, (call) =>
-        read(call, request)
+        Effect.flatMap(Identify.first(call, prior), (known) => read(known, request))
       )
     },
     plan: (request) => {
@@ -66,13 +67,16 @@ export const make = (served: Served<ResourceDefinition>): ResourceCalls => {
         {
           rpc: "PlanResourceChange",
           action: "plan",
-          pure: definition.options.checks === undefined,
+          pure: definition.options.checks === undefined && !definition.identified,
           objects: [config, prior],
           prior,
           meta,
           fallback
         },
-        (call) => plan(call, request)
+        (call) =>
+          Effect.flatMap(prior === null ? Identify.ifPossible(call, config) : Identify.first(call, prior), (known) =>
+            plan(known, request)
+          )
       )
     },
     apply: (request) =>
@@ -81,7 +85,7 @@ export const make = (served: Served<ResourceDefinition>): ResourceCalls => {
         const fallback = { state: prior, private: kept }
         return configured(
           { rpc: "ApplyResourceChange", action: "apply", objects: [config, prior], prior, meta, fallback },
-          (call) => apply(call, request)
+          (call) => Effect.flatMap(Identify.first(call, config ?? prior), (known) => apply(known, request))
         )
       }),
     import: (request) => {

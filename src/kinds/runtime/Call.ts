@@ -1,28 +1,35 @@
 /** What the code of one call gets. An `offline` call needs no settings; a `configured` one first checks them and the target. */
 import * as Effect from "effect/Effect"
+import { targetName } from "../../config/Declaration.ts"
+import * as Needs from "../../config/Needs.ts"
 import * as Routing from "../../gates/Routing.ts"
+import type { Guarded } from "../../guard/Admission.ts"
+import type { Id } from "../../guard/Moves.ts"
+import * as Target from "../../guard/Target.ts"
+import * as TargetGuard from "../../guard/TargetGuard.ts"
 import * as Diagnostic from "../../model/diagnostic/Diagnostic.ts"
 import * as ToWire from "../../model/schema/ToWire.ts"
 import type * as Wire from "../../model/schema/Wire.ts"
-import type { Value } from "../../model/value/Value.ts"
+import * as Value from "../../model/value/Value.ts"
 import * as Answer from "./Answer.ts"
 import type { Definition } from "./Definition.ts"
 import type { Described, Reply } from "./Reply.ts"
 import type { Runtime } from "./Runtime.ts"
-import * as TargetGuard from "./TargetGuard.ts"
 
-export interface Call<D extends Definition = Definition> extends Answer.Reporter {
-  /** The type's full name. */
-  readonly type: string
+export interface Call<D extends Definition = Definition> extends Answer.Reporter, Guarded {
   readonly definition: D
   /** Its schema, as the CLI has it. */
   readonly block: Wire.Block
   readonly runtime: Runtime
+  /** The guard of the object that the call is about. */
+  readonly target: TargetGuard.TargetGuard
+  /** The same, once the service has said who it is. */
+  targetAs(id: string | null): TargetGuard.TargetGuard
   /** Like `scrub`, with the secrets of every object that the launch has met. */
   scrubAll(text: string): string
   route(object: Routing.Question): Routing.Routing
   /** The module's `provider_meta` block. Null if it has none, or if the CLI does not send it with this call. */
-  readonly meta: Value
+  readonly meta: Value.Value
   /** What the author keeps in the object's private state. The calls that have one fill this, and store it again. */
   readonly privateData: Map<string, string>
 }
@@ -38,8 +45,8 @@ interface Request<A> extends Pick<Answer.Request<A>, "rpc" | "objects" | "fallba
   /** Completes "Cannot ...", before the type's name. */
   readonly action: string
   /** The object in state that the call is about, which must live where the provider now points. */
-  readonly prior?: Value
-  readonly meta?: Value | undefined
+  readonly prior?: Value.Value
+  readonly meta?: Value.Value | undefined
 }
 
 /** One type in one launch of a provider. */
@@ -72,6 +79,8 @@ export const serve = <D extends Definition>(launched: Launched, type: string, de
     lowered ??= ToWire.block(root(), definition.kind.gives === "nothing" ? () => false : undefined)
     return lowered
   }
+  const isGuarded = definition.kind.managed && definition.targets.length > 0
+  const needs = isGuarded ? [...definition.needs, targetName] : definition.needs
   const labels = { [`tf_${definition.kind.noun.replaceAll(" ", "_")}_type`]: type }
   const offline: Served<D>["offline"] = ({ rpc, action, objects, fallback, pure = false }, work) =>
     Answer.answer(launched, { rpc, objects, fallback, pure, labels, root, summary: `Cannot ${action} ${type}` }, work)
@@ -85,9 +94,13 @@ export const serve = <D extends Definition>(launched: Launched, type: string, de
         const runtime = launched.runtime()
         if (typeof runtime === "string")
           return Effect.fail(Diagnostic.failure(`Cannot ${request.action} ${type}`, runtime))
-        const { missing } = runtime.resolved.review
-        const refusals =
-          missing.length > 0 ? missing : TargetGuard.check(type, definition, runtime, request.prior ?? null)
+        const { resolved } = runtime
+        const { prior = null } = request
+        const id = definition.own.shape.fields.get("id")?.holdsSecret ? null : Value.get(prior, "id")
+        const subject = { type, id, recorded: Value.get(prior, Target.attribute) }
+        const targetAs = (answer: Id) => TargetGuard.make(resolved, definition.targets, subject, answer)
+        const target = targetAs(definition.identified ? Value.unknown : undefined)
+        const { missing } = resolved.review
         const { warn, report, conceal, scrub } = reporter
         const call: Call<D> = {
           warn,
@@ -98,12 +111,15 @@ export const serve = <D extends Definition>(launched: Launched, type: string, de
           definition,
           block: block(),
           runtime,
+          waitsFor: Needs.waiting(resolved, needs),
+          target,
+          targetAs,
           scrubAll: (text) => launched.scrub(text, launched.secrets),
           route: (object) => Routing.make(type, definition, runtime.decide, object),
           meta: request.meta ?? null,
           privateData: new Map()
         }
-        return Effect.flatMap(reporter.report(refusals), () => work(call))
+        return Effect.flatMap(reporter.report(missing.length > 0 ? missing : target.refusals), () => work(call))
       }),
     described: (version, calls) => described(calls, version, () => root().shape.type, block)
   }

@@ -5,9 +5,9 @@
 
 import * as Schema from "effect/Schema"
 import type { Client } from "../../config/Client.ts"
-import * as Target from "../../config/Target.ts"
 import * as GateRecord from "../../gates/GateRecord.ts"
 import type { Gated } from "../../gates/Routing.ts"
+import * as Target from "../../guard/Target.ts"
 import * as Waivers from "../../model/rules/Waivers.ts"
 import * as Attribute from "../../model/schema/Attribute.ts"
 import * as Declare from "../../model/schema/Declare.ts"
@@ -70,6 +70,8 @@ export interface Definition<O extends Options = Options> extends Gated {
   readonly needs: ReadonlyArray<string>
   /** Those of them that say where objects live. */
   readonly targets: ReadonlyArray<string>
+  /** Whether its objects are guarded by the id that its client asks the service for. */
+  readonly identified: boolean
   /** False where the schema must not gain `provider_gates`. */
   readonly recordsGates?: false
 }
@@ -81,7 +83,8 @@ const waiver = Attribute.optional(Schema.Array(Schema.String), {
 })
 
 const target = Attribute.computed(Schema.Record(Schema.String, Schema.String), {
-  description: "The provider settings that say where this object lives."
+  description:
+    "Where this object lives. If the address is a tunnel's and differs in each run, set the provider's `target_name`."
 })
 
 const gateRecord = Attribute.computed(Schema.Record(Schema.String, Schema.Array(Schema.String)), {
@@ -91,11 +94,11 @@ const gateRecord = Attribute.computed(Schema.Record(Schema.String, Schema.Array(
 type Parts<O extends Options> = Omit<Definition<O>, "root">
 
 /** The attributes that the library adds to the author's. */
-const added = ({ kind, own, gate, options: { timeouts }, targets }: Parts<Options>): Fields => {
+const added = ({ kind, own, gate, options: { timeouts }, targets, identified }: Parts<Options>): Fields => {
   const timed = (kind.managed || timeouts !== undefined) && !own.shape.fields.has(Timeouts.attribute)
   return {
     ...((kind.managed || [...Waivers.catalog(own).values()].includes("waivable")) && { [Waivers.attribute]: waiver }),
-    ...(kind.managed && targets.length > 0 && { [Target.attribute]: target }),
+    ...(kind.managed && (targets.length > 0 || identified) && { [Target.attribute]: target }),
     ...(kind.gives === "state" && GateRecord.isKept({ own, gate }) && { [GateRecord.attribute]: gateRecord }),
     ...(timed && { [Timeouts.attribute]: Timeouts.block(kind.operations, timeouts) })
   }
@@ -187,7 +190,8 @@ export const make = <O extends Options>(
     byGate: new Map(gates.map((one) => [one, (given as Record<string, Handlers>)[one.name] ?? {}])),
     movesTo: unmixed ? gates[0] : undefined,
     needs: client?.needs ?? [],
-    targets: client?.targets ?? []
+    targets: client?.targets ?? [],
+    identified: kind.managed && client?.identify !== undefined
   })
   check(definition)
   return definition
@@ -211,9 +215,9 @@ export const dependingOn = <O extends Options>(
   definition: Definition<O>,
   { needs, targets }: Pick<Definition, "needs" | "targets">
 ): Definition<O> => {
-  const { kind, name, options, own, gate, byGate, movesTo } = definition
+  const { kind, name, options, own, gate, byGate, movesTo, identified } = definition
   return complete({
-    ...{ kind, name, options, own, gate, byGate, movesTo },
+    ...{ kind, name, options, own, gate, byGate, movesTo, identified },
     needs: [...new Set([...definition.needs, ...needs])],
     targets: [...new Set([...definition.targets, ...targets])]
   })
@@ -227,5 +231,6 @@ export const bare = <O extends Options>(definition: Definition<O>): Definition<O
   ...definition,
   root: Field.make(definition.own.shape, "block", definition.root.options),
   targets: [],
+  identified: false,
   recordsGates: false
 })

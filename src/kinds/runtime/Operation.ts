@@ -26,7 +26,7 @@ type Step<A> = Effect.Effect<A, Diagnostic.Failure>
 
 /** A handler, with what the log says of its requests. */
 export interface Callee {
-  readonly name: keyof Handlers | Timeouts.Operation | "import" | "check"
+  readonly name: keyof Handlers | Timeouts.Operation | "import" | "check" | "identify"
   /** The gate under whose name the author gave it. */
   readonly gate?: Gate | undefined
   readonly handler: Handler | undefined

@@ -12,11 +12,10 @@ import type { Gate } from "../../model/schema/References.ts"
 import type { Value } from "../../model/value/Value.ts"
 import type * as Meta from "./Meta.ts"
 
-export interface Runtime {
+export interface Runtime extends Client.Pool {
   readonly resolved: Resolved
   /** The declaration of `provider_meta`. */
   readonly meta: Meta.Meta | undefined
-  readonly client: Client.Pool
   readonly waivers: Waivers.Listed
   /** Completes when calls that are still running after a Stop must give up. */
   readonly stopped: Effect.Effect<void>
@@ -28,23 +27,22 @@ export interface Runtime {
   revealed(setting: string): unknown
 }
 
-/** Clients and services are released when `scope` closes. */
+/** Clients and services are released with the scope. */
 export const make = (
   resolved: Resolved,
   { services, meta }: Pick<Runtime, "meta"> & { readonly services: Services | undefined },
-  scope: Scope.Scope,
   stopped: Effect.Effect<void>
-): Runtime => {
+): Effect.Effect<Runtime, never, Scope.Scope> => {
   const { declaration, setting } = resolved
   const decisions = new Map(
     declaration.gates.map((gate) => [gate, Decision.decide(gate, setting, declaration.foreignBlock)])
   )
   const value = (name: string): Value => Resolver.value(setting(name))
-  const client = Client.pool(resolved, scope)
-  return {
+  return Effect.map(Client.pool(resolved), ({ client, identify }) => ({
     resolved,
     meta,
     client,
+    identify,
     waivers: waiversOf(resolved),
     stopped,
     provide: (handler) =>
@@ -52,5 +50,5 @@ export const make = (
     decide: (gate) => decisions.get(gate) as Decision.Decision,
     value,
     revealed: (name) => Resolver.revealed(setting(name))
-  }
+  }))
 }

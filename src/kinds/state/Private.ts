@@ -3,6 +3,7 @@
  * optional, so that one can be added without a new format.
  */
 import * as Effect from "effect/Effect"
+import type { Conditions } from "../../guard/Successor.ts"
 import * as Diagnostic from "../../model/diagnostic/Diagnostic.ts"
 
 type Names = ReadonlyArray<string>
@@ -29,17 +30,7 @@ export interface OfObject {
   readonly data?: ReadonlyArray<Names> | undefined
 }
 
-/** In the plan of a replacement: what must still hold before the old object is deleted. */
-export interface OfSuccessor {
-  /** The gates that must be open. */
-  readonly pending?: Names | undefined
-  /** For each rule that the provider must waive, its id and then the other waivers that would do. */
-  readonly waivers?: ReadonlyArray<Names> | undefined
-  /** The name and a digest of each setting that the plan read. */
-  readonly settings?: ReadonlyArray<Names> | undefined
-}
-
-export interface Private extends OfObject, OfSuccessor {
+export interface Private extends OfObject, Conditions {
   /** In the plan of an update: the attributes that change because the plan hook says so. */
   readonly hooked?: Names | undefined
 }

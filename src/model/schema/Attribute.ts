@@ -40,7 +40,8 @@ export interface Options<A, Value = Comparable<A>> {
   readonly formerly?: string
   /** Settings: whether it chooses a program to run, which no file in the checkout may. Unless given, its name tells. */
   readonly program?: boolean
-  /** Settings: says which server or tenant objects live on. A function gives its normal form. */
+  /** Settings: says which server or tenant objects live on. A function gives its normal form. If none of a client's
+   * settings has this, its addresses and its tenant are the target, but for those that say false. */
   readonly target?: boolean | ((value: string) => string)
 
   /** Resources: a change replaces the object, always or when the function says so. */

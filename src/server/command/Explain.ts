@@ -1,6 +1,6 @@
 /** The command `explain`: prints where each setting comes from and why each gate is open or closed. */
 import * as Effect from "effect/Effect"
-import { acceptTargetChange } from "../../config/Declaration.ts"
+import { controlNames } from "../../config/Declaration.ts"
 import * as Diagnostic from "../../model/diagnostic/Diagnostic.ts"
 import * as Waivers from "../../model/rules/Waivers.ts"
 import { type Explanation, explain, table } from "../../provider/Explanation.ts"
@@ -29,9 +29,6 @@ const toJson = (explanation: Explanation, diagnostics: ReadonlyArray<Diagnostic.
   return `{\n  "settings": ${list(spliced)}${lists.join("")}\n}`
 }
 
-/** The settings that the library adds, which a wrapper's provider block never has. */
-const controls: ReadonlyArray<string> = [Waivers.attribute, acceptTargetChange]
-
 const aboutTheBlock = `The provider block is the wrapped provider's own, and takes only the settings that it documents. Give the
 others above, such as ${Waivers.attribute}, in a variable or a file. One of its settings that is not above goes to it as written.`
 
@@ -39,7 +36,7 @@ others above, such as ${Waivers.attribute}, in a variable or a file. One of its 
 export const run = async (provider: Provider, options: Options, refuse: (problem: string) => never): Promise<void> => {
   const entries = StandIn.entries(options, refuse)
   for (const { option, name } of provider.wrapping ? entries : []) {
-    const control = controls.find((one) => one === name.split(/[.[]/)[0])
+    const control = controlNames.find((one) => one === name.split(/[.[]/)[0])
     if (control) refuse(`${option}: a wrapper's provider block has no ${control}. Give it in a variable or a file.`)
   }
   const block = StandIn.block(provider.declaration.root, entries)

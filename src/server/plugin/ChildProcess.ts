@@ -93,9 +93,9 @@ const start = async (options: Options, onPort: boolean, killed: AbortSignal): Pr
       unwatch()
       rmSync(folder, { recursive: true, force: true })
       const said = words.length > 0 ? `\n\n${words.join("\n").trim()}` : ""
-      return new Crash(
-        `The released provider inside this one ${how}. A request that it had sent may have been carried out.${said}`
-      )
+      return new Crash({
+        message: `The released provider inside this one ${how}. A request that it had sent may have been carried out.${said}`
+      })
     })
   const kill = (): void => void child.kill("SIGKILL")
   killed.addEventListener("abort", kill)
@@ -109,7 +109,9 @@ const start = async (options: Options, onPort: boolean, killed: AbortSignal): Pr
     if (onPort || announced.network !== "tcp")
       return { session: dial(announced, own), protocol: announced.protocol, ended, hear }
   } catch (error) {
-    refusal = new Crash(`The released provider inside this one could not be started: ${(error as Error).message}`)
+    refusal = new Crash({
+      message: `The released provider inside this one could not be started: ${(error as Error).message}`
+    })
   }
   kill()
   await ended

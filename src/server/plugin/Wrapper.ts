@@ -1,3 +1,4 @@
+import * as Effect from "effect/Effect"
 import * as Definition from "../../kinds/runtime/Definition.ts"
 import { launch } from "../../provider/Launch.ts"
 import type { Provider } from "../../provider/Provider.ts"
@@ -37,7 +38,7 @@ const routeIn = ({ methods }: GrpcService.Service, path: string): Router.Route =
 /** Our own types, of which a resource that replaces one of the child's keeps to the child's attributes. */
 const own = async (provider: Provider, link: Link.Link): Promise<Provider> => {
   if (provider.types.resources.size === 0) return provider
-  const schema = await link.schema()
+  const schema = await Effect.runPromise(link.schema)
   const resources = new Map(
     Array.from(provider.types.resources, ([type, one]) => [
       type,
@@ -55,24 +56,33 @@ const around = (
 ): Wrapper => {
   // Windows does not tell the cases of a variable's name apart.
   const fold = (name: string): string => (process.platform === "win32" ? name.toUpperCase() : name)
-  const hidden = new Set(ChildSettings.variables(provider.declaration).map(fold))
   const logging = Object.entries(process.env).some(
     ([name, level]) => name.startsWith("TF_LOG") && level && !/^off$/i.test(level)
   )
-  const env = {
-    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !hidden.has(fold(name)))),
-    // Go's SDKs trace every call unless told not to, and leave it to the CLI to throw the records away.
-    ...(!logging && { TF_LOG_SDK: "off" })
+  const start = (variables: Link.Variables, log: (line: string) => void) => {
+    const changed = new Set(Object.keys(variables).map(fold))
+    const env = {
+      ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !changed.has(fold(name)))),
+      ...variables,
+      // Go's SDKs trace every call unless told not to, and leave it to the CLI to throw the records away.
+      ...(!logging && { TF_LOG_SDK: "off" })
+    }
+    return ChildProcess.launch({ executable, protocols: [protocol], env, log })
   }
-  const start = (quiet: boolean) =>
-    ChildProcess.launch({
-      executable,
-      protocols: [protocol],
-      env,
-      log: quiet ? () => {} : (line) => void process.stderr.write(`${line}\n`)
-    })
-  const child = start(false)
-  const link = Link.make(protocol, child, () => start(true))
+  let child: ChildProcess.Launched
+  const link = Link.make(
+    protocol,
+    (variables) => {
+      child = start(variables, (line) => void process.stderr.write(`${line}\n`))
+      return child
+    },
+    // The spare plans while settings are unknown, and no variable may stand in for those.
+    () =>
+      start(
+        Object.fromEntries(ChildSettings.variables(provider.declaration.root).map((name) => [name, undefined])),
+        () => {}
+      )
+  )
 
   const declared = own(provider, link).catch(() => provider)
   const service = GrpcService.open(protocol, async () => launch(await declared, version), output)

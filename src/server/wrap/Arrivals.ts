@@ -1,34 +1,39 @@
 /** The calls by which an object comes to one of the child's resources: an import, an upgrade of its state, and a move. */
-import * as Target from "../../config/Target.ts"
-import * as Admission from "../../kinds/runtime/Admission.ts"
+
+import * as Effect from "effect/Effect"
+import * as Admission from "../../guard/Admission.ts"
+import * as Target from "../../guard/Target.ts"
 import * as JsonText from "../../model/value/json/JsonText.ts"
 import * as ValueJson from "../../model/value/json/ValueJson.ts"
 import * as Value from "../../model/value/Value.ts"
 import * as Calls from "../protocol/Calls.ts"
+import { fromCapabilities, toDeferred, toValue } from "../protocol/Convert.ts"
 import * as Protobuf from "../protocol/Protobuf.ts"
-import * as Guard from "./Guard.ts"
 import * as Link from "./Link.ts"
 import * as Marks from "./Marks.ts"
+import * as Places from "./Places.ts"
+import { locate } from "./Resources.ts"
 import type { Intercept, Wrapper } from "./Subject.ts"
 import { isError } from "./Validators.ts"
 
 /** The target of an object of a type that only we have, which keeps it in an attribute. */
-const targetIn = (json = ""): Marks.Whereabouts | undefined => {
+const targetIn = (json = ""): Marks.Marks => {
   const recorded = json.includes(Target.attribute) ? Value.get(ValueJson.parse(json), Target.attribute) : null
-  if (!Value.isEntries(recorded) || [...recorded.values()].some((one) => typeof one !== "string")) return undefined
+  if (!Value.isEntries(recorded) || [...recorded.values()].some((one) => typeof one !== "string")) return {}
   return { target: Object.fromEntries(recorded) as Record<string, string> }
 }
 
 /** A move to a type that only we have, with the object's target taken from our marks to that attribute. */
-export const toOwnType = ({ provider, protocol }: Wrapper, bytes: Uint8Array): Uint8Array => {
+export const toOwnType = ({ provider, protocol }: Wrapper, bytes: Uint8Array): Link.Asking<Uint8Array> => {
   const Move = Link.codec(Calls.MoveResourceState, protocol)
-  const { request, marks, sent } = Marks.unmark(Move, bytes)
-  const { typeName = "", stored } = request
-  const isGuarded = provider.types.resources.get(typeName)?.root.shape.fields.has(Target.attribute)
-  const state = isGuarded && marks.target && stored?.json ? ValueJson.parse(stored.json) : null
-  if (!Value.isEntries(state)) return sent
-  const json = JsonText.format(new Map(state).set(Target.attribute, new Map(Object.entries(marks.target ?? {}))))
-  return Move.inRequest(sent, { stored: { json } })
+  return Effect.map(Marks.unmark(Move, bytes), ({ request, marks, sent }) => {
+    const { typeName = "", stored } = request
+    const isGuarded = provider.types.resources.get(typeName)?.root.shape.fields.has(Target.attribute)
+    const state = isGuarded && marks.target && stored?.json ? ValueJson.parse(stored.json) : null
+    if (!Value.isEntries(state)) return sent
+    const json = JsonText.format(new Map(state).set(Target.attribute, new Map(Object.entries(marks.target ?? {}))))
+    return Move.inRequest(sent, { stored: { json } })
+  })
 }
 
 export const make = ({ protocol, link, configuration }: Wrapper): ReadonlyArray<readonly [string, Intercept]> => {
@@ -36,37 +41,50 @@ export const make = ({ protocol, link, configuration }: Wrapper): ReadonlyArray<
   const Upgrade = Link.codec(Calls.UpgradeResourceState, protocol)
   const Move = Link.codec(Calls.MoveResourceState, protocol)
 
-  const importState: Intercept = async (subject, bytes) => {
-    const here = Guard.here(subject.configured()) ?? {}
-    subject.admit({ patience: Admission.cannotWait("import"), needs: subject.gated.whole })
-    const reply = await subject.ask(Import, bytes, [])
+  const importState: Intercept = Effect.fnUntraced(function* (subject, bytes) {
+    const { id = "", client } = Import.request.decode(bytes)
+    const { here = {} } = yield* locate(subject, {})
+    const outcome = yield* subject.admit({
+      patience: Admission.importing(id),
+      needs: subject.gated.whole,
+      ...fromCapabilities(client)
+    })
+    if (outcome === "defer") {
+      const { block, type } = yield* subject.described
+      const blank = Places.absent({ attribute: undefined, inner: block, nesting: "group" })
+      const imported = [{ typeName: subject.type, value: toValue(type, blank) }]
+      return Import.reply.encode({ imported, deferred: toDeferred({ deferred: true }) })
+    }
     // Field 1 is each imported object, and its field 3 the private bytes. Of two fields with one number, the last counts.
-    return Protobuf.rewrite(reply, 1, (object) => {
+    return Protobuf.rewrite(yield* subject.ask(Import.path, bytes), 1, (object) => {
       const own = Protobuf.split(object).findLast(({ number }) => number === 3)?.body ?? new Uint8Array()
       return Buffer.concat([object, Protobuf.single(3, Protobuf.bytes, Marks.put(here, own))])
     })
-  }
+  })
 
   /** It comes with no private bytes, and so before the guard. Only an upgrade from an older version may need settings. */
-  const upgrade: Intercept = async (subject, bytes) => {
+  const upgrade: Intercept = Effect.fnUntraced(function* (subject, bytes) {
     const configured = configuration.current()
-    if (subject.replacement) return subject.replacement(Upgrade.path, bytes)
-    const isOld = (Upgrade.request.decode(bytes).version ?? 0) < (await subject.described()).version
+    if (subject.replacement) return yield* subject.replacement(Upgrade.path, bytes)
+    const isOld = (Upgrade.request.decode(bytes).version ?? 0) < (yield* subject.described).version
     const isOpen = subject.gated.whole.every(({ gate }) => configured?.runtime.decide(gate).state === "open")
-    if (!isOld && isOpen) return link.child.call(Upgrade.path, bytes, subject.cancelled)
+    if (!isOld && isOpen) return yield* link.call(Upgrade.path, bytes, subject.cancelled)
     // A child that was never configured can send nothing, so it is tried first.
-    const unconfigured = await link.spare(Upgrade.path, bytes)
+    const unconfigured = yield* link.spare(Upgrade.path, bytes)
     if (unconfigured && !Upgrade.reply.decode(unconfigured).diagnostics?.some(isError)) return unconfigured
-    subject.admit({ patience: Admission.cannotWait("upgrade the state of"), needs: subject.gated.whole })
-    return subject.ask(Upgrade, bytes, [])
-  }
+    yield* subject.admit({ patience: Admission.cannotWait("upgrade the state of"), needs: subject.gated.whole })
+    return yield* subject.ask(Upgrade.path, bytes)
+  })
 
   /** Terraform asks before Configure, so the target is only carried over. The read that follows checks it. */
-  const move: Intercept = async (subject, bytes) => {
-    const { request, marks, sent, mark } = Marks.unmark(Move, bytes)
-    const reply = await (subject.replacement ?? link.child.call)(Move.path, sent)
-    return mark(reply, Marks.whereabouts(marks) ?? targetIn(request.stored?.json))
-  }
+  const move: Intercept = Effect.fnUntraced(function* (subject, bytes) {
+    const { request, marks, sent, mark } = yield* Marks.unmark(Move, bytes)
+    const reply = yield* (subject.replacement ?? link.call)(Move.path, sent)
+    return mark(
+      reply,
+      marks.target ? { target: marks.target, spelling: marks.spelling } : targetIn(request.stored?.json)
+    )
+  })
 
   return [
     ["ImportResourceState", importState],

@@ -1,4 +1,5 @@
 /** The wrapped provider as the rest of this folder sees it: gRPC calls on bytes. `server/plugin/ChildProcess.ts` makes one. */
+import * as Data from "effect/Data"
 import { codes, Status } from "../protocol/Status.ts"
 
 export interface Child {
@@ -16,7 +17,7 @@ export interface Child {
 }
 
 /** The child could not be started, or has ended. The message is for the operator. */
-export class Crash extends Error {}
+export class Crash extends Data.TaggedError("Crash")<{ readonly message: string }> {}
 
 /** For a call that an older child may never have heard of. */
 export const orNothing = (reply: Promise<Uint8Array>): Promise<Uint8Array> =>

@@ -1,4 +1,5 @@
 /** Between the provider block as the child has it and our settings, which share most of their names. */
+import * as Addresses from "../../config/Addresses.ts"
 import * as Declaration from "../../config/Declaration.ts"
 import * as Needs from "../../config/Needs.ts"
 import type { Resolved } from "../../config/Phases.ts"
@@ -6,13 +7,12 @@ import * as Resolver from "../../config/Resolver.ts"
 import * as Field from "../../model/schema/Field.ts"
 import type * as Wire from "../../model/schema/Wire.ts"
 import * as Value from "../../model/value/Value.ts"
+import type { Variables } from "./Link.ts"
 import * as Places from "./Places.ts"
 
-/** Every variable that the child must not see. It would read them beside its block, and by its own rules. */
-export const variables = (declaration: Declaration.Declaration): ReadonlyArray<string> => [
-  ...Field.descendants(declaration.root.shape).flatMap(([, field]) => Field.variables(field)),
-  ...[Declaration.ignoreLocalFiles(declaration) ?? []].flat()
-]
+/** The variables of a setting, and of those inside it. */
+export const variables = (field: Field.Field): ReadonlyArray<string> =>
+  [field, ...Field.descendants(field.shape).map(([, inner]) => inner)].flatMap(Field.variables)
 
 /** The operator's block as our declaration has it, less the settings that only we have, which nobody can write there. */
 export const fromBlock = ({ root }: Declaration.Declaration, block: Value.Value): Value.Value =>
@@ -41,48 +41,84 @@ const byMethod = ({ declaration, choices, setting }: Resolved): ReadonlyMap<stri
   return imposed
 }
 
+interface Child {
+  /** The schema of its provider block, and that block as the operator wrote it. */
+  readonly block: Wire.Block
+  readonly written: Value.Value
+  readonly targets: ReadonlyArray<string>
+  /** The settings that its connection needs, if that is not all of them. */
+  readonly connection: ReadonlyArray<string> | undefined
+  /** What it was started with. */
+  readonly environment: Variables
+}
+
 export interface Handed {
   /** The child's provider block: our resolved settings, and as written those that we do not declare. */
   readonly block: Value.Value
-  /** The settings that are not known yet. While there are any, the child is not configured. */
+  /** What must change in its environment. */
+  readonly variables: Variables
+  /** The settings of its connection that are not known yet. While there are any, the child is not configured. */
   readonly waitsFor: ReadonlyArray<string>
 }
 
-export const toBlock = (resolved: Resolved, schema: Wire.Block, written: Value.Value): Handed => {
+/** The variables that would override what the child is handed for a setting, or stand in for an unknown. */
+const overriding = (outcome: Resolver.Outcome, environment: Variables): ReadonlyArray<string> => {
+  const { field, answers, inside } = outcome
+  const value = Resolver.value(outcome)
+  if (Value.isUnknown(value)) return variables(field)
+  const own = answers[0]?.origin.source === "environment" ? [] : Field.variables(field)
+  return [
+    ...own.filter((name) => environment[name] !== String(value)),
+    ...inside.flatMap((inner) => overriding(inner, environment))
+  ]
+}
+
+export const hand = (resolved: Resolved, { block, written, targets, connection, environment }: Child): Handed => {
   const { root, alternatives } = resolved.declaration
   const { fields } = root.shape
   const imposed = new Map(byMethod(resolved))
   // We have read the file, or the old name, into the setting itself.
   for (const [name, { options }] of fields)
     for (const sibling of [options.file, options.formerly])
-      if (sibling && Places.member(schema, name)) imposed.set(sibling, null)
-  const names = Places.names(schema)
-  const value = (name: string): Value.Value => {
-    if (!fields.has(name)) return Value.get(written, name)
-    return imposed.has(name) ? (imposed.get(name) ?? null) : Resolver.value(resolved.setting(name))
+      if (sibling && Places.member(block, name)) imposed.set(sibling, null)
+  const grouped = [...alternatives.values()].flatMap((methods) =>
+    Object.values(methods).flatMap(Declaration.settingsOf)
+  )
+  const names = Places.names(block)
+  const handed = new Map(names.map((name) => [name, Value.get(written, name)]))
+  const changes: Record<string, string | undefined> = {}
+  for (const [name, field] of fields) {
+    const outcome = resolved.setting(name)
+    const value = imposed.has(name) ? (imposed.get(name) ?? null) : Resolver.value(outcome)
+    const removed = value === Resolver.value(outcome) ? overriding(outcome, environment) : variables(field)
+    for (const variable of removed) if (environment[variable]) changes[variable] = undefined
+    const member = Places.member(block, name)
+    if (member === undefined) continue
+
+    // A provider ranks its block above its variables, so moving a value there could change whom it signs in as.
+    // Where the declaration has chosen the method itself, or has read a file, the block is what says so.
+    const source = outcome.answers[0]?.origin.source
+    const [variable] = Field.variables(field)
+    const isPlain = !grouped.includes(name) && !field.options.file && !field.options.formerly
+    const isVariable =
+      isPlain && variable && typeof value === "string" && (source === "environment" || source === "dotenv")
+    if (isVariable && source === "dotenv") changes[variable] = value
+    // The server that we guard is never left to the child to find.
+    const isPinned = targets.includes(name) || Addresses.is(name, field) || member.attribute?.required
+    handed.set(name, isVariable && !isPinned ? null : (value ?? Places.absent(member)))
   }
+  const needed = names.filter((name) => connection?.includes(name) ?? true)
   return {
-    block: new Map(
-      names.map((name) => [name, value(name) ?? Places.absent(Places.member(schema, name) as Places.Member)])
-    ),
+    block: handed,
+    variables: changes,
     waitsFor: [
       ...Needs.waiting(resolved, [
-        ...names.filter((name) => fields.has(name) && !imposed.has(name)),
+        ...needed.filter((name) => fields.has(name) && !imposed.has(name)),
         ...alternatives.keys(),
-        ...targets(resolved.declaration)
+        ...targets.map((name) => name.replace(/\..*/, "")).filter((name) => !resolved.unused.has(name)),
+        ...(targets.length > 0 ? [Declaration.targetName] : [])
       ]),
-      ...names.filter((name) => !fields.has(name) && !Value.isKnown(value(name)))
+      ...needed.filter((name) => !fields.has(name) && !Value.isKnown(Value.get(written, name)))
     ]
   }
-}
-
-const found = new WeakMap<Declaration.Declaration, ReadonlyArray<string>>()
-
-/** The settings that say where the child's objects live. */
-export const targets = (declaration: Declaration.Declaration): ReadonlyArray<string> => {
-  const names =
-    found.get(declaration) ??
-    [...declaration.root.shape.fields].flatMap(([name, { options }]) => (options.target ? [name] : []))
-  found.set(declaration, names)
-  return names
 }

@@ -2,7 +2,10 @@
  * The two configuration calls of a wrapper. We resolve the settings. The child is configured only when a call that has
  * passed the gates and the target guard needs it, since it may sign in then, and never while a setting is unknown.
  */
+
 import * as Effect from "effect/Effect"
+import * as Addresses from "../../config/Addresses.ts"
+import { Environment } from "../../config/Host.ts"
 import { waiversOf } from "../../config/Review.ts"
 import type { Runtime } from "../../kinds/runtime/Runtime.ts"
 import * as Diagnostic from "../../model/diagnostic/Diagnostic.ts"
@@ -12,9 +15,10 @@ import type { Provider } from "../../provider/Provider.ts"
 import * as ProviderSettings from "../../provider/ProviderSettings.ts"
 import type { Session } from "../../provider/Session.ts"
 import * as Calls from "../protocol/Calls.ts"
-import { toDiagnostics, toValue } from "../protocol/Convert.ts"
+import { fromValue, toDiagnostics, toValue } from "../protocol/Convert.ts"
 import type * as Messages from "../protocol/Messages.ts"
 import type { Protocol } from "../protocol/Protocol.ts"
+import type { ChildSchema } from "./ChildSchema.ts"
 import * as ChildSettings from "./ChildSettings.ts"
 import * as Fit from "./Fit.ts"
 import * as Link from "./Link.ts"
@@ -25,20 +29,22 @@ type Said = ReadonlyArray<Messages.Diagnostic>
 
 export interface Configured {
   readonly runtime: Runtime
+  /** The settings that say where the child's objects live. */
+  readonly targets: ReadonlyArray<string>
   /** The settings that the child needs and that are unknown. */
   readonly waitsFor: ReadonlyArray<string>
-  /** Configures the child, once. Gives its warnings to the first caller, and rejects with its errors for each. */
-  ready(): Promise<Said>
+  /** Configures the child, once. Gives its warnings to the first caller, and fails with its errors for each. */
+  readonly ready: Link.Asking<Said>
   isReady(): boolean
 }
 
 export interface Configuration {
-  prepare(request: Uint8Array): Promise<Uint8Array>
-  configure(request: Uint8Array): Promise<Uint8Array>
+  prepare(request: Uint8Array): Link.Asking<Uint8Array>
+  configure(request: Uint8Array): Link.Asking<Uint8Array>
   /** Undefined before Configure. */
   current(): Configured | undefined
   /** From variables and files alone, because the CLI validates in a process that it never configures. */
-  waivers(): Promise<Waivers.Listed>
+  readonly waivers: Effect.Effect<Waivers.Listed>
 }
 
 export interface Parts {
@@ -48,12 +54,13 @@ export interface Parts {
   session(): Promise<Session>
 }
 
-const badWaivers = async (
-  { provider, link }: Parts,
+const badWaivers = (
+  provider: Provider,
+  schema: ChildSchema,
   { names, origin }: Waivers.Listed
-): Promise<ReadonlyArray<Diagnostic.Diagnostic>> => {
+): ReadonlyArray<Diagnostic.Diagnostic> => {
   if (names.length === 0) return []
-  const [schema, ours] = [await link.schema(), ProviderSettings.catalog(provider)]
+  const ours = ProviderSettings.catalog(provider)
   return names.flatMap((name) => {
     const [type = "", ...path] = name.split(".")
     if (ours.has(name) || path.length === 0) return []
@@ -79,71 +86,71 @@ export const make = (parts: Parts): Configuration => {
     Link.codec(Calls.ConfigureProvider, protocol)
   ]
   let configured: Configured | undefined
-  let offline: Promise<Waivers.Listed> | undefined
+  const offline = Effect.runSync(
+    Effect.cached(
+      Effect.suspend(() =>
+        Effect.map(ProviderSettings.resolve(provider, ChildSettings.fromBlock(declaration, null)), waiversOf)
+      )
+    )
+  )
 
-  const read = async (sent: Messages.DynamicValue | undefined) => {
-    const [session, { block, type }] = await Promise.all([
-      parts.session(),
-      link.schema().then((schema) => schema.provider())
-    ])
-    const written = Link.decode(type, sent, "configuration")
+  const read = Effect.fnUntraced(function* (sent: Messages.DynamicValue | undefined) {
+    const [session, schema] = yield* Effect.all([Effect.promise(parts.session), link.schema], { concurrency: 2 })
+    const { block, type } = schema.provider()
+    const written = yield* fromValue(type, sent, "configuration")
     session.conceal(Places.secrets(block, written))
-    return { session, block, type, written, config: ChildSettings.fromBlock(declaration, written) }
-  }
+    return { session, schema, block, type, written, config: ChildSettings.fromBlock(declaration, written) }
+  })
 
   return {
     // The child's own check of its block comes with its Configure: before that, a setting that it requires may be missing.
-    prepare: async (bytes) => {
+    prepare: Effect.fnUntraced(function* (bytes) {
       const sent = Prepare.request.decode(bytes).config
-      const { session, type, config } = await read(sent)
-      const { diagnostics } = await Effect.runPromise(session.prepare({ config }))
+      const { session, type, config } = yield* read(sent)
+      const { diagnostics } = yield* session.prepare({ config })
       return Prepare.reply.encode({ value: sent, diagnostics: toDiagnostics(diagnostics, type) })
-    },
-    configure: async (bytes) => {
+    }),
+    configure: Effect.fnUntraced(function* (bytes) {
       const request = Configure.request.decode(bytes)
-      const { session, block, type, written, config } = await read(request.config)
-      const { diagnostics } = await Effect.runPromise(session.configure({ config, cliVersion: request.cliVersion }))
+      const { session, schema, block, type, written, config } = yield* read(request.config)
+      const { diagnostics } = yield* session.configure({ config, cliVersion: request.cliVersion })
       const runtime = session.runtime()
       if (typeof runtime === "string") return Configure.reply.encode({ diagnostics: toDiagnostics(diagnostics, type) })
 
-      const handed = ChildSettings.toBlock(runtime.resolved, block, written)
-      const hand = async (): Promise<Array<Messages.Diagnostic>> => {
+      const targets = Addresses.allTargets(declaration)
+      const child = {
+        block,
+        written,
+        targets,
+        connection: provider.wrapping?.connection,
+        environment: yield* Environment
+      }
+      const handed = ChildSettings.hand(runtime.resolved, child)
+      let isReady = false
+      const hand = Effect.gen(function* () {
+        isReady = true
+        if (Object.keys(handed.variables).length > 0) yield* link.restart(handed.variables)
         const changes = { config: toValue(type, handed.block) }
         const said: Array<Messages.Diagnostic> = []
         for (const [call, sent] of [
           [Prepare, Prepare.request.encode(changes)],
           [Configure, Configure.inRequest(bytes, changes)]
         ] as const) {
+          const { diagnostics = [] } = call.reply.decode(yield* link.call(call.path, sent))
           // The reply goes with a call about an object, in which the path of a setting would point at nothing.
-          for (const { summary = "", detail = "", severity } of call.reply.decode(
-            await link.child.call(call.path, sent)
-          ).diagnostics ?? [])
+          for (const { summary = "", detail = "", severity } of diagnostics)
             said.push({ severity, summary: session.scrub(summary), detail: session.scrub(detail) })
-          if (said.some(isError)) throw new Link.Refusal(said)
+          if (said.some(isError)) return yield* new Link.Refusal({ said })
         }
         return said
-      }
-      let attempt: ReturnType<typeof hand> | undefined
-      configured = {
-        runtime,
-        waitsFor: handed.waitsFor,
-        isReady: () => attempt !== undefined,
-        ready: async () => {
-          attempt ??= hand()
-          return (await attempt).splice(0)
-        }
-      }
-      return Configure.reply.encode({
-        diagnostics: toDiagnostics([...diagnostics, ...(await badWaivers(parts, runtime.waivers))], type)
       })
-    },
+      const ready = Effect.map(yield* Effect.cached(hand), (said) => said.splice(0))
+      configured = { runtime, targets, waitsFor: handed.waitsFor, isReady: () => isReady, ready }
+      return Configure.reply.encode({
+        diagnostics: toDiagnostics([...diagnostics, ...badWaivers(provider, schema, runtime.waivers)], type)
+      })
+    }),
     current: () => configured,
-    waivers: () => {
-      if (configured) return Promise.resolve(configured.runtime.waivers)
-      offline ??= Effect.runPromise(
-        Effect.map(ProviderSettings.resolve(provider, ChildSettings.fromBlock(declaration, null)), waiversOf)
-      )
-      return offline
-    }
+    waivers: Effect.suspend(() => (configured ? Effect.succeed(configured.runtime.waivers) : offline))
   }
 }

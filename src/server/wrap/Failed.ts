@@ -1,4 +1,5 @@
 /** The reply to a call that the wrapper refused, or that the child did not live to answer. */
+import * as Effect from "effect/Effect"
 import * as Thrown from "../../model/diagnostic/Thrown.ts"
 import * as Calls from "../protocol/Calls.ts"
 import { toDiagnostics } from "../protocol/Convert.ts"
@@ -17,27 +18,29 @@ export const reply = (
   request: Uint8Array,
   error: unknown,
   scrub: (text: string) => string
-): Uint8Array => {
+): Effect.Effect<Uint8Array> => {
   const codec = Link.codec(call, protocol)
   const crashed = error instanceof Crash
   const summary = crashed
     ? `The wrapped provider ${provider.name} has stopped`
     : `The wrapper could not answer ${codec.name}`
   const diagnostics =
-    error instanceof Link.Refusal
-      ? error.diagnostics
-      : toDiagnostics(Thrown.toFailure(summary, error, scrub).diagnostics)
+    error instanceof Link.Refusal ? error.said : toDiagnostics(Thrown.toFailure(summary, error, scrub).diagnostics)
   if (call.name !== Calls.ApplyResourceChange.name)
-    return codec.reply.encode(call.failed?.(diagnostics) ?? { diagnostics })
+    return Effect.succeed(codec.reply.encode(call.failed?.(diagnostics) ?? { diagnostics }))
 
   const Apply = Link.codec(Calls.ApplyResourceChange, protocol)
-  const { prior, private: planned, identity } = Apply.request.decode(request)
+  const { prior, planned, private: bytes = new Uint8Array(), identity } = Apply.request.decode(request)
   if (Link.isNull(prior)) {
     const advised = crashed
       ? diagnostics.map((one) => ({ ...one, detail: `${one.detail}\n\n${mayExist}` }))
       : diagnostics
-    return Apply.reply.encode({ diagnostics: advised, value: prior })
+    return Effect.succeed(Apply.reply.encode({ diagnostics: advised, value: prior }))
   }
   // The CLI stores the private bytes and the identity of a failed apply, so without them the object would lose both.
-  return Apply.reply.encode({ diagnostics, value: prior, private: planned && Marks.forState(planned), identity })
+  // A delete may have been given its replacement's bytes. With an error and a null state, the CLI keeps the object's own.
+  const value = Link.isNull(planned) ? planned : prior
+  return Effect.map(Marks.forState(bytes), (kept) =>
+    Apply.reply.encode({ diagnostics, value, private: kept, identity })
+  )
 }

@@ -53,6 +53,15 @@ const gated = ({ wrapping }: Provider, schema: ChildSchema): ReadonlyArray<strin
     })
   )
 
+const connection = ({ wrapping }: Provider, schema: ChildSchema): ReadonlyArray<string> => {
+  const names = Places.names(schema.provider().block)
+  return (wrapping?.connection ?? []).flatMap((name) =>
+    names.includes(name)
+      ? []
+      : `connection names ${name}, which the wrapped provider's block does not have.${suggestion(name, names)}`
+  )
+}
+
 /** The CLI refuses state whose schema or identity has a higher version than the provider's. */
 const replaced = (
   { types }: Provider,
@@ -78,6 +87,7 @@ export const problems = (
   identities: ReadonlyMap<string, number>
 ): ReadonlyArray<string> => [
   ...settings(provider, schema),
+  ...connection(provider, schema),
   ...gated(provider, schema),
   ...replaced(provider, schema, identities)
 ]

@@ -5,7 +5,7 @@ import type * as Wire from "../../model/schema/Wire.ts"
 import * as Path from "../../model/value/Path.ts"
 import * as Value from "../../model/value/Value.ts"
 import * as Kinds from "../../provider/Kinds.ts"
-import type { Wrapping } from "../../provider/Wrapping.ts"
+import type { Gating } from "../../provider/Wrapping.ts"
 import * as Places from "./Places.ts"
 
 /** A name from `only` or `allExcept`, taken apart. */
@@ -24,7 +24,7 @@ export interface Gated {
   readonly paths: ReadonlyArray<readonly [string, Gate]>
 }
 
-export const of = ({ gated }: Wrapping, kind: Kinds.Key, type: string): Gated => {
+export const of = (gated: ReadonlyArray<Gating>, kind: Kinds.Key, type: string): Gated => {
   const address = Kinds.table[kind].prefix + type
   const whole = gated.filter((one) => ("only" in one ? one.only.includes(address) : !one.allExcept.includes(address)))
   return {

@@ -1,13 +1,14 @@
 /** The way to the child in one launch: its process, its schema, and the bytes of its calls. */
+import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
-import type { Type } from "../../model/value/Type.ts"
-import type { Value } from "../../model/value/Value.ts"
-import { fromValue } from "../protocol/Convert.ts"
+import * as Semaphore from "effect/Semaphore"
+import type { Failure } from "../../model/diagnostic/Diagnostic.ts"
 import { GetProviderSchema } from "../protocol/calls/GetProviderSchema.ts"
 import type * as Messages from "../protocol/Messages.ts"
 import * as Method from "../protocol/Method.ts"
 import * as Protobuf from "../protocol/Protobuf.ts"
 import type { Protocol } from "../protocol/Protocol.ts"
+import type { Status } from "../protocol/Status.ts"
 import { type Child, Crash } from "./Child.ts"
 import * as ChildSchema from "./ChildSchema.ts"
 
@@ -43,61 +44,75 @@ export const codec = <C extends Method.Any>(
   return untyped as Codec<Method.RequestOf<C>, Method.ReplyOf<C>>
 }
 
-/** Throws a `Failure`. */
-export const decode = (type: Type, sent: Messages.DynamicValue | undefined, what: string): Value =>
-  Effect.runSync(fromValue(type, sent, what))
-
 /** A null has one byte, or from OpenTofu none. Telling needs no schema. */
 export const isNull = (sent: Messages.DynamicValue | undefined): boolean =>
   sent?.msgpack?.length ? sent.msgpack.length === 1 && sent.msgpack[0] === 0xc0 : (sent?.json ?? "null") === "null"
 
+/** The child's own errors, which go to the CLI as it worded them. */
+export class Refusal extends Data.TaggedError("Refusal")<{ readonly said: ReadonlyArray<Messages.Diagnostic> }> {}
+
+/** A step in the answer to a call. The wrapper or the child may refuse it, and the child may die or answer with a status. */
+export type Asking<A> = Effect.Effect<A, Failure | Refusal | Crash | Status>
+
+/** A promise of a `Child`, which rejects with nothing else. */
+export const awaiting = <A>(start: () => Promise<A>): Effect.Effect<A, Crash | Status> =>
+  Effect.tryPromise({ try: start, catch: (error) => error as Crash | Status })
+
+/** Changes to the wrapper's own environment. Undefined removes a variable. */
+export type Variables = Readonly<Record<string, string | undefined>>
+
 export interface Link {
-  readonly child: Child
-  schema(): Promise<ChildSchema.ChildSchema>
+  /** The child that answers now. */
+  child(): Child
+  call(path: string, request: Uint8Array, cancelled?: AbortSignal): Asking<Uint8Array>
+  readonly schema: Asking<ChildSchema.ChildSchema>
+  /** Has a new child answer from now on, since a process keeps the variables that it was started with. */
+  restart(variables: Variables): Asking<void>
   /**
    * Asks a second child that is never configured, for what the first might answer with a panic. The calls take turns, so
    * that a crash is known to be that of its own call. Undefined if it crashed.
    */
-  spare(path: string, request: Uint8Array): Promise<Uint8Array | undefined>
+  spare(path: string, request: Uint8Array): Asking<Uint8Array | undefined>
   close(): Promise<void>
 }
 
 /** `startSpare` launches a child whose output is not passed on, since the CLI would report its panic. */
-export const make = (protocol: Protocol, child: Child, startSpare: () => Child): Link => {
-  let schema: Promise<ChildSchema.ChildSchema> | undefined
+export const make = (protocol: Protocol, start: (variables: Variables) => Child, startSpare: () => Child): Link => {
+  let child = start({})
   let second: Child | undefined
-  let turn: Promise<unknown> = Promise.resolve()
-  return {
-    child,
-    schema: () => {
-      schema ??= child
-        .call(Method.method(GetProviderSchema, protocol).path, new Uint8Array())
-        .then((bytes) => ChildSchema.make(protocol, bytes))
-      return schema
-    },
-    spare: (path, request) => {
-      const ask = (): Promise<Uint8Array | undefined> => {
-        second ??= startSpare()
-        return second.call(path, request).catch(async (error) => {
-          if (!(error instanceof Crash)) throw error
-          await second?.close()
-          second = undefined
-          return undefined
-        })
-      }
-      const asked = turn.then(ask, ask)
-      turn = asked
-      return asked
-    },
-    close: async () => void (await Promise.all([child.close(), second?.close()]))
+  const started = [child]
+  const launched = (one: Child): Child => {
+    started.push(one)
+    return one
   }
-}
-
-/** The child's own errors, which go to the CLI as it worded them. */
-export class Refusal extends Error {
-  readonly diagnostics: ReadonlyArray<Messages.Diagnostic>
-  constructor(diagnostics: ReadonlyArray<Messages.Diagnostic>) {
-    super("The wrapped provider refused.")
-    this.diagnostics = diagnostics
+  const call: Link["call"] = (path, request, cancelled) => awaiting(() => child.call(path, request, cancelled))
+  const askSchema = call(Method.method(GetProviderSchema, protocol).path, new Uint8Array())
+  const turn = Semaphore.makeUnsafe(1)
+  return {
+    child: () => child,
+    call,
+    schema: Effect.runSync(Effect.cached(Effect.map(askSchema, (bytes) => ChildSchema.make(protocol, bytes)))),
+    restart: (variables) =>
+      Effect.suspend(() => {
+        child = launched(start(variables))
+        // Older SDKs expect to be asked for their schema first.
+        return Effect.asVoid(askSchema)
+      }),
+    spare: (path, request) =>
+      awaiting(() => {
+        second ??= launched(startSpare())
+        return second.call(path, request)
+      }).pipe(
+        Effect.catchIf(
+          (error) => error instanceof Crash,
+          () =>
+            Effect.sync(() => {
+              second = undefined
+              return undefined
+            })
+        ),
+        turn.withPermits(1)
+      ),
+    close: async () => void (await Promise.all(started.map((one) => one.close())))
   }
 }

@@ -1,120 +1,143 @@
 /**
  * The read, plan and apply of one of the child's resources, or of ours that replaces it. Each takes our marks out of the
- * private state, checks the target and the gates, asks the child, and marks its reply. `Arrivals.ts` has the other calls.
+ * private state, passes the guard, asks the child, and marks its reply. `Arrivals.ts` has the other calls.
  */
-import * as Consent from "../../gates/Consent.ts"
-import * as Admission from "../../kinds/runtime/Admission.ts"
+import * as Effect from "effect/Effect"
+import * as Admission from "../../guard/Admission.ts"
+import * as Successor from "../../guard/Successor.ts"
+import * as TargetGuard from "../../guard/TargetGuard.ts"
+import * as Diagnostic from "../../model/diagnostic/Diagnostic.ts"
+import * as Value from "../../model/value/Value.ts"
 import * as Calls from "../protocol/Calls.ts"
-import { fromCapabilities, toDeferred, toDiagnostics } from "../protocol/Convert.ts"
-import * as Guard from "./Guard.ts"
+import { fromCapabilities, toDeferred } from "../protocol/Convert.ts"
 import * as Link from "./Link.ts"
 import * as Marks from "./Marks.ts"
 import * as Postponed from "./Postponed.ts"
-import type { Intercept, Wrapper } from "./Subject.ts"
+import type { Intercept, Subject, Wrapper } from "./Subject.ts"
 import * as Validators from "./Validators.ts"
 
-const untilApply = Admission.untilApply(
-  () => "If it is needed and they are off, the apply fails before it sends anything for this object."
-)
+interface Located {
+  readonly call: Effect.Success<Subject["guarded"]>
+  readonly target: TargetGuard.TargetGuard
+  /** The marks of an object that is made or found now. Undefined while part of the target is unknown. */
+  readonly here: Marks.Marks | undefined
+}
 
-const nonEmpty = (names: ReadonlyArray<string>): ReadonlyArray<string> | undefined =>
-  names.length > 0 ? [...new Set(names)] : undefined
+/** Fails if the object with these marks lives on another target. */
+export const locate = (subject: Subject, marks: Marks.Marks): Link.Asking<Located> =>
+  Effect.flatMap(subject.guarded, (call) => {
+    const recorded = marks.target ? new Map(Object.entries(marks.target)) : null
+    const target = TargetGuard.make(call.runtime.resolved, call.targets, { type: call.type, recorded })
+    const now = target.current()
+    const texts = Value.isEntries(now) ? (Object.fromEntries(now) as Marks.Marks["target"]) : undefined
+    const here = Value.isKnown(now) ? { target: texts, spelling: target.spelling } : undefined
+    return Effect.as(subject.report(target.refusals), { call, target, here })
+  })
+
+const nonEmpty = (names: ReadonlyArray<string>) => (names.length > 0 ? names : undefined)
+
+const unplaced = (type: string, action: string): Diagnostic.Failure =>
+  Diagnostic.failure(
+    `Cannot tell where this ${type} lives`,
+    `It was not refreshed for this plan, and the plan holds no record of its target. The ${action} could reach an object of the same name on another server, so nothing was sent.\n\nMake a new plan without -refresh=false, once the provider's settings are known.`
+  )
 
 export const make = ({ protocol, link }: Wrapper): ReadonlyArray<readonly [string, Intercept]> => {
   const Read = Link.codec(Calls.ReadResource, protocol)
   const Plan = Link.codec(Calls.PlanResourceChange, protocol)
   const Apply = Link.codec(Calls.ApplyResourceChange, protocol)
+  /** For each type that this launch has refreshed, whether every object proved to be on the provider's target. */
+  const vouched = new Map<string, boolean>()
 
-  const read: Intercept = async (subject, bytes) => {
+  const read: Intercept = Effect.fnUntraced(function* (subject, bytes) {
     const { type } = subject
-    const { request, marks, sent, mark } = Marks.unmark(Read, bytes)
-    const configured = subject.configured()
-    const warnings = Guard.check(configured, type, marks)
-    const { outcome, diagnostics } = subject.admit({
+    const { request, marks, sent, mark } = yield* Marks.unmark(Read, bytes)
+    const { call, target, here } = yield* locate(subject, marks)
+    const outcome = yield* subject.admit({
       patience: Admission.keepsState,
       needs: subject.gated.whole,
       ...fromCapabilities(request.client)
     })
-    if (outcome !== "proceed") {
-      const { prior: value, identity } = request
-      return Read.reply.encode({
-        value,
-        identity,
-        private: request.private,
-        deferred: toDeferred({ deferred: outcome === "defer" }),
-        diagnostics: toDiagnostics(diagnostics)
-      })
-    }
-    await subject.conceal(request.prior)
-    const reply = await subject.ask(Read, sent, warnings)
+    yield* subject.conceal(request.prior)
+    const reply =
+      outcome === "proceed"
+        ? yield* subject.ask(Read.path, sent)
+        : Read.reply.encode({
+            value: request.prior,
+            identity: request.identity,
+            private: Read.request.decode(sent).private,
+            deferred: toDeferred({ deferred: outcome === "defer" })
+          })
     const { value, deferred, diagnostics: said = [] } = Read.reply.decode(reply)
-    await subject.concealInReply(value)
+    yield* subject.concealInReply(value)
     const failed = said.some(Validators.isError)
-    if (!failed && Link.isNull(value)) Guard.gone(configured, type, marks)
+    if (!failed && Link.isNull(value)) yield* subject.report(target.doubts(marks.spelling))
     // Only a read that reached the service records the target. A replacement of ours answers even while it has to wait.
-    const found = !failed && !deferred && configured.waitsFor.length === 0
-    return mark(reply, (found ? Guard.here(configured) : undefined) ?? Marks.whereabouts(marks))
-  }
+    const unread = call.waitsFor.length > 0
+    const found = outcome === "proceed" && !failed && !deferred && !unread
+    const matches = marks.target !== undefined && here !== undefined && target.unconfirmed().length === 0
+    vouched.set(type, (found || matches) && (vouched.get(type) ?? true))
+    return mark(reply, { ...Marks.ofObject(marks), ...(found && here), unread: (unread && !marks.target) || undefined })
+  })
 
-  const plan: Intercept = async (subject, bytes) => {
+  const plan: Intercept = Effect.fnUntraced(function* (subject, bytes) {
     const { type } = subject
-    const { request, marks, sent, mark } = Marks.unmark(Plan, bytes)
-    const configured = subject.configured()
-    const warnings = Guard.check(configured, type, marks)
-    const needs = await subject.needs(request.config)
-    const { outcome, diagnostics } = subject.admit({
-      patience: untilApply,
-      needs,
-      ...fromCapabilities(request.client)
-    })
-    await subject.conceal(request.prior, request.config)
+    const { request, marks, sent, mark } = yield* Marks.unmark(Plan, bytes)
+    const { call, here } = yield* locate(subject, marks)
+    const needs = yield* subject.needs(request.config)
+    const admission = { needs, ...fromCapabilities(request.client) }
+    const outcome = yield* subject.admit({ ...admission, patience: Admission.planning(false) })
+    yield* subject.conceal(request.prior, request.config)
     // The child may send requests as it plans, so it is not asked while it cannot be configured or its type is gated.
-    const held =
-      configured.waitsFor.length > 0 ||
-      subject.gated.whole.some(({ gate }) => configured.runtime.decide(gate).state !== "open")
-    let reply =
-      held && !subject.replacement
-        ? Plan.warned(await Postponed.plan(link, Plan, subject, sent), toDiagnostics([...warnings, ...diagnostics]))
-        : await subject.ask(Plan, sent, [...warnings, ...diagnostics])
+    const waits = call.waitsFor.length > 0
+    const held = waits || subject.gated.whole.some(({ gate }) => call.runtime.decide(gate).state !== "open")
+    let reply = yield* held && !subject.replacement
+      ? Postponed.plan(link, Plan, subject, sent, outcome === "defer" ? undefined : marks)
+      : subject.ask(Plan.path, sent)
     if (outcome === "defer") reply = Plan.inReply(reply, { deferred: toDeferred({ deferred: true }) })
-    if (!Link.isNull(request.prior)) return mark(reply, Marks.whereabouts(marks))
+    if (!Link.isNull(request.prior)) {
+      if (outcome === "wait" && Plan.reply.decode(reply).replace?.length) {
+        const { diagnostics } = Admission.admit(call, { ...admission, patience: Admission.planning(true) })
+        yield* subject.report(diagnostics.filter(Diagnostic.isError))
+      }
+      return mark(reply, Marks.ofObject(marks))
+    }
 
-    // The delete of a replacement gets the bytes of its create's plan, so they keep the old object's target,
-    // and name the gates and waivers without which the create would fail after that delete.
-    const { names } = configured.runtime.waivers
-    const schema = names.length > 0 && !subject.replacement ? await subject.described() : undefined
-    const waivers = schema
-      ? Validators.inUse(type, schema.block, Link.decode(schema.type, request.config, "configuration"), names)
-      : []
-    const gates = needs.flatMap(({ gate }) => (configured.runtime.decide(gate).state === "closed" ? [] : gate.name))
-    return mark(reply, {
-      ...(Marks.whereabouts(marks) ?? Guard.here(configured)),
-      gates: nonEmpty(gates),
-      waivers: nonEmpty(waivers)
-    })
-  }
+    // The delete of a replacement gets the bytes of its create's plan, so they keep the old object's target. A tainted
+    // object's own bytes do not get this far: only its refresh in this launch can vouch for it.
+    const place = marks.target ? marks : vouched.get(type) ? here : { unread: waits || undefined }
+    const { names } = call.runtime.waivers
+    const config = names.length > 0 && !subject.replacement ? yield* subject.decode(request.config) : undefined
+    const waivers = config ? Validators.inUse(type, config.block, config.value, names) : []
+    const { pending = [] } = Successor.record(call, needs, [])
+    return mark(reply, { ...place, gates: nonEmpty(pending), waivers: nonEmpty(waivers) })
+  })
 
-  const apply: Intercept = async (subject, bytes) => {
+  const apply: Intercept = Effect.fnUntraced(function* (subject, bytes) {
     const { type } = subject
-    const { request, marks, sent, mark } = Marks.unmark(Apply, bytes)
-    const configured = subject.configured()
+    const { request, marks, sent, mark } = yield* Marks.unmark(Apply, bytes)
+    const { call, target, here } = yield* locate(subject, marks)
     const action = Link.isNull(request.prior) ? "create" : Link.isNull(request.planned) ? "delete" : "update"
-    const warnings = Guard.check(configured, type, marks)
-    if (action !== "create") Guard.found(configured, type, marks)
-    if (action === "delete") Guard.successor(configured, type, marks)
-    // The gates that the create of a replacement needs must be open before its delete.
-    const pending =
-      action === "delete"
-        ? configured.runtime.resolved.declaration.gates.filter(({ name }) => marks.gates?.includes(name))
-        : []
-    const needs = [...(await subject.needs(request.config)), ...pending.map((gate) => Consent.ofSuccessor(gate, type))]
-    subject.admit({ patience: Admission.cannotWait(action), needs })
-    await subject.conceal(request.prior, request.config)
-    const reply = await subject.ask(Apply, sent, warnings)
-    await subject.concealInReply(Apply.reply.decode(reply).value)
+    if (action !== "create") {
+      yield* subject.report(target.unconfirmed())
+      const needsRecord = action === "delete" && call.targets.length > 0
+      if (!marks.target && (marks.unread || (needsRecord && Marks.haveRoom(request.private))))
+        return yield* Effect.fail(unplaced(type, action))
+    }
+    const needs = yield* subject.needs(request.config)
+    const waivers = marks.waivers?.map((name) => [name, name.slice(type.length + 1)])
+    yield* action === "delete" && !subject.replacement
+      ? subject.report(Successor.beforeDelete(call, needs, { pending: marks.gates, waivers }))
+      : subject.admit({ patience: Admission.cannotWait(action), needs })
+    yield* subject.conceal(request.prior, request.config)
+    const applied = yield* Postponed.digestOf(subject, request.config)
+    const reply = yield* subject.ask(Apply.path, sent)
+    const { value, diagnostics = [] } = Apply.reply.decode(reply)
+    yield* subject.concealInReply(value)
     // A write that failed has not found the object, so the spelling of its target is left for a read to renew.
-    return mark(reply, (action === "create" ? undefined : Marks.whereabouts(marks)) ?? Guard.here(configured))
-  }
+    const place = action !== "create" && marks.target ? { target: marks.target, spelling: marks.spelling } : here
+    return mark(reply, { ...place, applied: diagnostics.some(Validators.isError) ? undefined : applied })
+  })
 
   return [
     ["ReadResource", read],

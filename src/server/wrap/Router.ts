@@ -1,14 +1,17 @@
 /**
  * Says who answers each call of a wrapper: a type of our own, the child behind our checks, or both together. A call that
- * is not named here, such as one that a later CLI adds, goes to the child untouched.
+ * is not named here, such as one that a later CLI adds, goes to the child only if there is nothing to guard.
  */
 
-import * as Admission from "../../kinds/runtime/Admission.ts"
+import * as Cause from "effect/Cause"
+import * as Effect from "effect/Effect"
+import * as Addresses from "../../config/Addresses.ts"
+import * as Admission from "../../guard/Admission.ts"
 import type * as Kinds from "../../provider/Kinds.ts"
 import * as Calls from "../protocol/Calls.ts"
 import type * as Messages from "../protocol/Messages.ts"
 import type * as Method from "../protocol/Method.ts"
-import { Status } from "../protocol/Status.ts"
+import { codes, Status } from "../protocol/Status.ts"
 import * as Arrivals from "./Arrivals.ts"
 import * as Failed from "./Failed.ts"
 import * as General from "./General.ts"
@@ -28,7 +31,7 @@ export type Route = (
 
 export interface Router {
   route(path: string): Route | undefined
-  /** To be awaited before a call that has no route goes to the child. */
+  /** To be awaited before a call that has no route goes to the child. Rejects if it must not. */
   beforeUnknownCall(): Promise<void>
 }
 
@@ -64,34 +67,35 @@ export const make = (
   scrub: (text: string) => string
 ): Router => {
   const { provider, protocol, link, configuration } = wrapper
-  const { child } = link
   /** Our own session's answer to a call that has one reply. */
-  const ours = async (
-    path: string,
-    request: Uint8Array,
-    cancelled = new AbortController().signal
-  ): Promise<Uint8Array> => {
-    let last: Uint8Array = new Uint8Array()
-    await own(path)(request, cancelled, async (reply) => {
-      last = reply
+  const ours = (path: string, request: Uint8Array, cancelled = new AbortController().signal): Link.Asking<Uint8Array> =>
+    Link.awaiting(async () => {
+      let last: Uint8Array = new Uint8Array()
+      await own(path)(request, cancelled, async (reply) => {
+        last = reply
+      })
+      return last
     })
-    return last
-  }
   const general = General.make(wrapper, ours)
   const intercepts = new Map([...Resources.make(wrapper), ...Arrivals.make(wrapper), ...Stateless.make(wrapper)])
 
-  /** The route of a call that names a type. */
-  const typed = (name: Name, kind: Kinds.Key, { path, request }: Link.Codec<object, object>): Route => {
+  /** Gives the one reply of a call, or nothing once it has sent its own. */
+  type Answer = (...call: Parameters<Route>) => Link.Asking<unknown>
+
+  /** The answer to a call that names a type. */
+  const typed = (name: Name, kind: Kinds.Key, { path, request, warned }: Link.Codec<object, object>): Answer => {
     const intercept = intercepts.get(name)
-    return async (bytes, cancelled, send) => {
+    return Effect.fnUntraced(function* (bytes, cancelled, send) {
       const decoded: { readonly typeName?: string; readonly name?: string; readonly config?: Messages.DynamicValue } =
         request.decode(bytes)
       const type = decoded.typeName ?? decoded.name ?? ""
       const isOwn = provider.types[kind].has(type)
       // A resource of ours with the name of one of the child's keeps its target as the child's do, so it is intercepted too.
-      const replaces = isOwn && intercept && kind === "resources" && (await link.schema()).has(kind, type)
-      if (isOwn && !replaces)
-        return own(path)(name === "MoveResourceState" ? Arrivals.toOwnType(wrapper, bytes) : bytes, cancelled, send)
+      const replaces = isOwn && intercept && kind === "resources" && (yield* link.schema).has(kind, type)
+      if (isOwn && !replaces) {
+        const sent = name === "MoveResourceState" ? yield* Arrivals.toOwnType(wrapper, bytes) : bytes
+        return yield* Link.awaiting(() => own(path)(sent, cancelled, send))
+      }
       const subject = Subject.make(
         wrapper,
         kind,
@@ -99,41 +103,51 @@ export const make = (
         cancelled,
         replaces ? (at, sent) => ours(at, sent, cancelled) : undefined
       )
-      if (intercept) return send(await intercept(subject, bytes))
+      if (intercept) return warned(yield* intercept(subject, bytes), subject.warnings)
       // A stream is admitted before it starts, and its replies are not read.
       if (name === "ListResource" || name === "InvokeAction") {
-        const patience = Admission.cannotWait(name === "ListResource" ? "list" : "invoke")
-        subject.admit({ patience, needs: await subject.needs(decoded.config) })
+        const patience = name === "ListResource" ? Admission.listing : Admission.cannotWait("invoke")
+        yield* subject.admit({ patience, needs: yield* subject.needs(decoded.config) })
         // The CLI does not validate an action in the process that invokes it.
-        await subject.conceal(decoded.config)
-        await subject.configured().ready()
+        yield* subject.conceal(decoded.config)
+        yield* (yield* subject.guarded).ready
       }
-      return child.stream(path, bytes, cancelled, send)
-    }
+      return yield* Link.awaiting(() => link.child().stream(path, bytes, cancelled, send))
+    })
   }
 
   const routes = new Map(
     (Object.entries(Calls) as Array<[Name, Method.Any]>).map(([name, call]) => {
       const codec = Link.codec(call, protocol)
-      const [kind, answer] = [kindOf[name], general[name]]
-      const route: Route = kind
+      const kind = kindOf[name]
+      const answer: Answer = kind
         ? typed(name, kind, codec)
-        : async (bytes, _, send) => send(await (answer ?? child.call)(codec.path, bytes))
-      const guarded: Route = (bytes, cancelled, send) =>
-        route(bytes, cancelled, send).catch((error) => {
-          if (error instanceof Status) throw error
-          return send(Failed.reply(wrapper, call, bytes, error, scrub))
-        })
-      return [codec.path, guarded]
+        : (bytes) => (general[name] ?? link.call)(codec.path, bytes)
+      const route: Route = async (bytes, cancelled, send) => {
+        const answered = Effect.catchCause(
+          Effect.suspend(() => answer(bytes, cancelled, send)),
+          (cause) => {
+            const error = Cause.squash(cause)
+            return error instanceof Status ? Effect.fail(error) : Failed.reply(wrapper, call, bytes, error, scrub)
+          }
+        )
+        const reply = await Effect.runPromise(answered)
+        if (reply instanceof Uint8Array) await send(reply)
+      }
+      return [codec.path, route]
     })
   )
 
   return {
     route: (path) => routes.get(path),
     beforeUnknownCall: async () => {
+      if (provider.wrapping?.gated.length || Addresses.allTargets(provider.declaration).length > 0) {
+        const message = `The wrapper of ${provider.name} does not know this call, so it cannot check the target or the gates. Nothing was sent. Upgrade the wrapper.`
+        throw new Status(codes.unimplemented, message)
+      }
       const configured = configuration.current()
       if (configured?.waitsFor.length === 0 && configured.runtime.resolved.review.missing.length === 0)
-        await configured.ready()
+        await Effect.runPromise(configured.ready)
     }
   }
 }

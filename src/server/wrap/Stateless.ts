@@ -1,10 +1,10 @@
 /** The calls about the child's types that keep no private state: validation, data sources, ephemerals and an action's plan. */
+import * as Effect from "effect/Effect"
 import * as Declaration from "../../config/Declaration.ts"
-import { patience as untilKnown } from "../../kinds/ephemeral/OpenEphemeralResource.ts"
-import * as Admission from "../../kinds/runtime/Admission.ts"
+import * as Admission from "../../guard/Admission.ts"
 import * as Calls from "../protocol/Calls.ts"
 import type { Checking } from "../protocol/Checking.ts"
-import { toDiagnostics, toValue } from "../protocol/Convert.ts"
+import { fromCapabilities, toDeferred, toValue } from "../protocol/Convert.ts"
 import * as Link from "./Link.ts"
 import * as Postponed from "./Postponed.ts"
 import type { Intercept, Wrapper } from "./Subject.ts"
@@ -18,9 +18,6 @@ const validations = [
   Calls.ValidateActionConfig
 ]
 
-const dependsOn =
-  "Add depends_on to this data source, naming what the setting comes from, so that it is read during apply."
-
 export const make = ({
   provider,
   protocol,
@@ -29,81 +26,66 @@ export const make = ({
 }: Wrapper): ReadonlyArray<readonly [string, Intercept]> => {
   const validate = (call: Checking): Intercept => {
     const Validate = Link.codec(call, protocol)
-    return async (subject, bytes) => {
-      if (subject.replacement) return subject.replacement(Validate.path, bytes)
+    return Effect.fnUntraced(function* (subject, bytes) {
+      if (subject.replacement) return yield* subject.replacement(Validate.path, bytes)
       const { config } = Validate.request.decode(bytes)
-      await subject.conceal(config)
-      const ask = (request: Uint8Array) => link.child.call(Validate.path, request, subject.cancelled)
-      const reply = await ask(bytes)
-      const { diagnostics = [] } = Validate.reply.decode(reply)
-      if (!diagnostics.some(Validators.isError)) return reply
-      const { block, type } = await subject.described()
+      yield* subject.conceal(config)
+      const ask = (request: Uint8Array) => link.call(Validate.path, request, subject.cancelled)
+      const said = (reply: Uint8Array) => Validate.reply.decode(reply).diagnostics ?? []
+      const reply = yield* ask(bytes)
+      if (!said(reply).some(Validators.isError)) return reply
+      const { block, type, value } = yield* subject.decode(config)
       const given: Validators.Case = {
         type: subject.type,
         block,
-        config: Link.decode(type, config, "configuration"),
-        waivers: await configuration.waivers(),
+        config: value,
+        waivers: yield* configuration.waivers,
         variable: `${Declaration.prefixOf(provider.declaration)}_IGNORE_VALIDATION`,
-        validate: async (other) =>
-          Validate.reply.decode(await ask(Validate.inRequest(bytes, { config: toValue(type, other) }))).diagnostics ??
-          []
+        validate: (other) => Effect.map(ask(Validate.inRequest(bytes, { config: toValue(type, other) })), said)
       }
-      return Validate.inReply(reply, { diagnostics: await Validators.review(given, diagnostics) })
-    }
+      return Validate.inReply(reply, { diagnostics: yield* Validators.review(given, said(reply)) })
+    })
   }
 
-  const Read = Link.codec(Calls.ReadDataSource, protocol)
-  const read: Intercept = async (subject, bytes) => {
-    const { config } = Read.request.decode(bytes)
-    subject.admit({
-      patience: Admission.cannotWait("read", dependsOn),
-      needs: await subject.needs(config)
+  /** A data source or an ephemeral resource. One that has to wait gives its configuration, with gaps where `fills` says. */
+  const result = (
+    call: typeof Calls.ReadDataSource | typeof Calls.OpenEphemeralResource,
+    patience: Admission.Patience,
+    fills: Parameters<typeof Postponed.withGaps>[2]
+  ): Intercept => {
+    const codec = Link.codec(call as typeof Calls.ReadDataSource, protocol)
+    return Effect.fnUntraced(function* (subject, bytes) {
+      const { config, client } = codec.request.decode(bytes)
+      const needs = yield* subject.needs(config)
+      const outcome = yield* subject.admit({ patience, needs, ...fromCapabilities(client) })
+      if (outcome !== "proceed") {
+        const { block, type, value } = yield* subject.decode(config)
+        const deferred = toDeferred({ deferred: outcome === "defer" })
+        return codec.reply.encode({ value: toValue(type, Postponed.withGaps(block, value, fills)), deferred })
+      }
+      const reply = yield* subject.ask(codec.path, bytes)
+      yield* subject.concealInReply(codec.reply.decode(reply).value)
+      return reply
     })
-    const reply = await subject.ask(Read, bytes, [])
-    await subject.concealInReply(Read.reply.decode(reply).value)
-    return reply
-  }
-
-  const Open = Link.codec(Calls.OpenEphemeralResource, protocol)
-  const open: Intercept = async (subject, bytes) => {
-    const { config } = Open.request.decode(bytes)
-    const { outcome, diagnostics } = subject.admit({
-      patience: untilKnown,
-      needs: await subject.needs(config)
-    })
-    if (outcome !== "proceed") {
-      const { block, type } = await subject.described()
-      const result = Postponed.withGaps(block, Link.decode(type, config, "configuration"), ({ computed }) => computed)
-      return Open.reply.encode({ value: toValue(type, result), diagnostics: toDiagnostics(diagnostics) })
-    }
-    const reply = await subject.ask(Open, bytes, [])
-    await subject.concealInReply(Open.reply.decode(reply).value)
-    return reply
   }
 
   const Close = Link.codec(Calls.CloseEphemeralResource, protocol)
   /** The CLI also closes what we answered for, and a child that was never configured has opened nothing. */
-  const close: Intercept = async (_, bytes) =>
-    configuration.current()?.isReady() ? link.child.call(Close.path, bytes) : new Uint8Array()
+  const close: Intercept = (_, bytes) =>
+    configuration.current()?.isReady() ? link.call(Close.path, bytes) : Effect.succeed(new Uint8Array())
 
   const Plan = Link.codec(Calls.PlanAction, protocol)
-  const untilApply = Admission.untilApply(
-    () => "If it is needed and they are off, the action fails before it sends anything."
-  )
-  const plan: Intercept = async (subject, bytes) => {
+  const plan: Intercept = Effect.fnUntraced(function* (subject, bytes) {
     const { config } = Plan.request.decode(bytes)
-    await subject.conceal(config)
-    const needs = await subject.needs(config)
-    const { outcome, diagnostics } = subject.admit({ patience: untilApply, needs })
-    return outcome === "proceed"
-      ? subject.ask(Plan, bytes, [])
-      : Plan.reply.encode({ diagnostics: toDiagnostics(diagnostics) })
-  }
+    yield* subject.conceal(config)
+    const outcome = yield* subject.admit({ patience: Admission.planning(false), needs: yield* subject.needs(config) })
+    return outcome === "proceed" ? yield* subject.ask(Plan.path, bytes) : new Uint8Array()
+  })
 
   return [
     ...validations.map((call) => [call.name, validate(call as Checking)] as const),
-    ["ReadDataSource", read],
-    ["OpenEphemeralResource", open],
+    ["ReadDataSource", result(Calls.ReadDataSource, Admission.dataSource, () => false)],
+    ["OpenEphemeralResource", result(Calls.OpenEphemeralResource, Admission.opening, ({ computed }) => computed)],
     ["CloseEphemeralResource", close],
     ["PlanAction", plan]
   ]

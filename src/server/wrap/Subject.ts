@@ -1,16 +1,16 @@
 /** One of the child's types in one call, and what the calls about it share. */
-
+import * as Effect from "effect/Effect"
 import type { Need } from "../../gates/Consent.ts"
-import type * as Admission from "../../kinds/runtime/Admission.ts"
+import * as Admission from "../../guard/Admission.ts"
 import type { Described } from "../../kinds/runtime/Reply.ts"
 import * as Diagnostic from "../../model/diagnostic/Diagnostic.ts"
+import type { Value } from "../../model/value/Value.ts"
 import type * as Kinds from "../../provider/Kinds.ts"
-import { toDiagnostics } from "../protocol/Convert.ts"
+import { fromValue, toDiagnostics } from "../protocol/Convert.ts"
 import type * as Messages from "../protocol/Messages.ts"
 import type { Configuration, Configured, Parts } from "./Configuration.ts"
 import * as Gating from "./Gating.ts"
-import * as Guard from "./Guard.ts"
-import * as Link from "./Link.ts"
+import type { Asking } from "./Link.ts"
 import * as Places from "./Places.ts"
 
 export interface Wrapper extends Parts {
@@ -19,32 +19,36 @@ export interface Wrapper extends Parts {
   readonly logging: boolean
 }
 
-/** Answers one call about one type in the child's place. It may ask the child, and throws to refuse the call. */
-export type Intercept = (subject: Subject, request: Uint8Array) => Promise<Uint8Array>
+/** Answers one call about one type in the child's place. It may ask the child, and fails to refuse the call. */
+export type Intercept = (subject: Subject, request: Uint8Array) => Asking<Uint8Array>
+
+type Sent = Messages.DynamicValue | undefined
 
 export interface Subject {
   readonly type: string
   readonly cancelled: AbortSignal
   readonly gated: Gating.Gated
   /** Set for a resource of ours that replaces the child's. It answers in the child's place, and only the target is guarded. */
-  readonly replacement: ((path: string, request: Uint8Array) => Promise<Uint8Array>) | undefined
-  /** Throws unless the provider is configured. */
-  configured(): Configured
-  /** Whether the settings and the gates let the call go on. Throws if it is refused. A replacement admits its calls itself. */
-  admit(request: Admission.Request): Admission.Verdict
-  described(): Promise<Described>
+  readonly replacement: ((path: string, request: Uint8Array) => Asking<Uint8Array>) | undefined
+  /** What goes before the diagnostics of the reply. */
+  readonly warnings: ReadonlyArray<Messages.Diagnostic>
+  /** Fails if any of these is an error. Otherwise they are the call's warnings. */
+  report(diagnostics: ReadonlyArray<Diagnostic.Diagnostic>): Asking<void>
+  /** The call as the guard sees it. Fails unless the provider is configured, with every setting that it requires. */
+  readonly guarded: Asking<Configured & Admission.Guarded>
+  /** Whether the settings and the gates let the call go on. A replacement admits its calls itself. */
+  admit(request: Admission.Request): Asking<Admission.Verdict["outcome"]>
+  readonly described: Asking<Described>
+  /** An object of this type, with its schema. */
+  decode(sent: Sent): Asking<Described & { readonly value: Value }>
   /** The gates that the type and this configuration need. */
-  needs(config: Messages.DynamicValue | undefined): Promise<ReadonlyArray<Need>>
+  needs(config: Sent): Asking<ReadonlyArray<Need>>
   /** Keeps the secrets of these objects out of the child's log. */
-  conceal(...objects: ReadonlyArray<Messages.DynamicValue | undefined>): Promise<void>
+  conceal(...objects: ReadonlyArray<Sent>): Asking<void>
   /** The same for a reply. One that cannot be read is still passed on, or the object or lease in it would be lost. */
-  concealInReply(object: Messages.DynamicValue | undefined): Promise<void>
-  /** Configures the child if that is still to do, and sends it the request. The warnings go into its reply. */
-  ask(
-    call: Pick<Link.Codec<never, never>, "path" | "warned">,
-    request: Uint8Array,
-    warnings: ReadonlyArray<Diagnostic.Diagnostic>
-  ): Promise<Uint8Array>
+  concealInReply(object: Sent): Asking<void>
+  /** Configures the child if that is still to do, and sends it the request. */
+  ask(path: string, request: Uint8Array): Asking<Uint8Array>
 }
 
 export const make = (
@@ -55,42 +59,64 @@ export const make = (
   replacement: Subject["replacement"]
 ): Subject => {
   const { provider, link, configuration } = wrapper
-  const gated = Gating.of(replacement ? { gated: [] } : (provider.wrapping ?? { gated: [] }), kind, type)
-  const configured = (): Configured => Guard.demand(configuration.current(), type)
-  const described = async (): Promise<Described> => {
-    const found = (await link.schema()).of(kind, type)
-    if (found === undefined) throw new Error(`The wrapped provider has no ${type}.`)
-    return found
-  }
-  const conceal: Subject["conceal"] = async (...objects) => {
-    if (!wrapper.logging || replacement) return
-    const [session, schema] = await Promise.all([wrapper.session(), described()])
-    for (const sent of objects) session.conceal(Places.secrets(schema.block, Link.decode(schema.type, sent, "object")))
-  }
+  const gated = Gating.of(replacement ? [] : (provider.wrapping?.gated ?? []), kind, type)
+  const warnings: Array<Messages.Diagnostic> = []
+  const report: Subject["report"] = (diagnostics) =>
+    diagnostics.some(Diagnostic.isError)
+      ? Effect.fail(new Diagnostic.Failure(diagnostics))
+      : Effect.sync(() => void warnings.push(...toDiagnostics(diagnostics)))
+  const unusable = (detail: string) => Effect.fail(Diagnostic.failure(`Cannot use ${type}`, detail))
+  const guarded: Subject["guarded"] = Effect.suspend(() => {
+    const configured = configuration.current()
+    if (configured === undefined) return unusable("The provider is not configured. Correct the errors in its settings.")
+    return Effect.as(report(configured.runtime.resolved.review.missing), { ...configured, type })
+  })
+  const described: Subject["described"] = Effect.flatMap(link.schema, (schema) => {
+    const found = schema.of(kind, type)
+    return found ? Effect.succeed(found) : unusable(`The wrapped provider has no ${type}.`)
+  })
+  const decode: Subject["decode"] = (sent) =>
+    Effect.flatMap(described, (found) =>
+      Effect.map(fromValue(found.type, sent, "object"), (value) => ({ ...found, value }))
+    )
+  const hide = Effect.fnUntraced(function* (sent: Sent) {
+    const { block, value } = yield* decode(sent)
+    ;(yield* Effect.promise(wrapper.session)).conceal(Places.secrets(block, value))
+  })
+  const conceal: Subject["conceal"] = (...objects) =>
+    wrapper.logging && !replacement ? Effect.forEach(objects, hide, { discard: true }) : Effect.void
   return {
     type,
     cancelled,
     gated,
     replacement,
-    configured,
+    warnings,
+    report,
+    guarded,
     admit: (request) =>
-      replacement ? { outcome: "proceed", diagnostics: [] } : Guard.admit(configured(), type, request),
+      replacement
+        ? Effect.succeed("proceed")
+        : Effect.flatMap(guarded, (call) => {
+            const { outcome, diagnostics } = Admission.admit(call, request)
+            return Effect.as(report(diagnostics), outcome)
+          }),
     described,
-    needs: async (config) => {
-      if (gated.paths.length === 0) return gated.whole
-      const schema = await described()
-      return [
-        ...gated.whole,
-        ...Gating.valueNeeds(gated, schema.block, Link.decode(schema.type, config, "configuration"))
-      ]
-    },
+    decode,
+    needs: (config) =>
+      gated.paths.length === 0
+        ? Effect.succeed(gated.whole)
+        : Effect.map(decode(config), ({ block, value }) => [...gated.whole, ...Gating.valueNeeds(gated, block, value)]),
     conceal,
-    concealInReply: (object) =>
-      conceal(object).catch((error) => (error instanceof Diagnostic.Failure ? undefined : Promise.reject(error))),
-    ask: async ({ path, warned }, request, warnings) => {
-      if (replacement) return warned(await replacement(path, request), toDiagnostics(warnings))
-      const said = await configured().ready()
-      return warned(await link.child.call(path, request, cancelled), [...said, ...toDiagnostics(warnings)])
-    }
+    concealInReply: (object) => Effect.ignore(conceal(object)),
+    ask:
+      replacement ??
+      ((path, request) =>
+        Effect.flatMap(
+          Effect.flatMap(guarded, ({ ready }) => ready),
+          (said) => {
+            warnings.push(...said)
+            return link.call(path, request, cancelled)
+          }
+        ))
   }
 }

@@ -3,12 +3,14 @@
  * child is asked again with a value left out, and an error that then goes away is about that value. Errors that only the
  * gap causes, such as a missing argument, are never shown.
  */
+import * as Effect from "effect/Effect"
 import * as Diagnostic from "../../model/diagnostic/Diagnostic.ts"
 import * as Prose from "../../model/diagnostic/Prose.ts"
 import type * as Wire from "../../model/schema/Wire.ts"
 import type { Value } from "../../model/value/Value.ts"
 import { toDiagnostics } from "../protocol/Convert.ts"
 import * as Messages from "../protocol/Messages.ts"
+import type { Asking } from "./Link.ts"
 import * as Places from "./Places.ts"
 
 type Said = ReadonlyArray<Messages.Diagnostic>
@@ -21,7 +23,7 @@ export interface Case {
   readonly waivers: { readonly names: ReadonlyArray<string>; readonly origin: string }
   /** The variable that takes waivers. */
   readonly variable: string
-  validate(config: Value): Promise<Said>
+  validate(config: Value): Asking<Said>
 }
 
 export const isError = ({ severity }: Messages.Diagnostic): boolean => severity === Messages.severity.error
@@ -49,9 +51,9 @@ export const inUse = (
 }
 
 /** The errors that go away when the values at this dotted path are left out. */
-const about = async ({ block, config, validate }: Case, errors: Said, name: string): Promise<Said> => {
+const about = Effect.fnUntraced(function* ({ block, config, validate }: Case, errors: Said, name: string) {
   const masked = Places.map(block, config, (value, place) => (place.name === name ? Places.absent(place) : value))
-  const left = (await validate(masked)).filter(isError)
+  const left = (yield* validate(masked)).filter(isError)
   // The same words may be said of two attributes, so each error that is left vouches for one, at its own path if it can.
   const staying = new Set<Messages.Diagnostic>()
   for (const one of left) {
@@ -62,7 +64,7 @@ const about = async ({ block, config, validate }: Case, errors: Said, name: stri
     if (match) staying.add(match)
   }
   return errors.filter((error) => !staying.has(error))
-}
+})
 
 const waived = (
   { waivers }: Case,
@@ -92,13 +94,13 @@ const offer = (
 }
 
 /** What the child said of a configuration, with waived errors as warnings, and the waiver to paste under each other error. */
-export const review = async (given: Case, said: Said): Promise<Said> => {
+export const review: (given: Case, said: Said) => Asking<Said> = Effect.fnUntraced(function* (given, said) {
   const { type, block, config } = given
   const errors = said.filter(isError)
   const revised = new Map<Messages.Diagnostic, Said>()
   const open = (): Said => errors.filter((error) => !revised.has(error))
   for (const name of inUse(type, block, config, given.waivers.names)) {
-    for (const error of await about(given, errors, name.slice(type.length + 1)))
+    for (const error of yield* about(given, errors, name.slice(type.length + 1)))
       if (!revised.has(error)) revised.set(error, toDiagnostics([waived(given, name, error)]))
   }
   const likelihood = (path: string): number =>
@@ -107,8 +109,8 @@ export const review = async (given: Case, said: Said): Promise<Said> => {
   const likeliest = paths.sort((a, b) => likelihood(b) - likelihood(a) || b.length - a.length)
   for (const path of likeliest.slice(0, mostProbes)) {
     if (open().length === 0) break
-    for (const error of await about(given, errors, path))
+    for (const error of yield* about(given, errors, path))
       if (!revised.has(error)) revised.set(error, [offer(given, `${type}.${path}`, error, path)])
   }
   return said.flatMap((one) => revised.get(one) ?? [one])
-}
+})

@@ -96,12 +96,8 @@ export const cases = (cli: string | undefined): void => {
     expect(recorded()).toMatchObject({ tenant_id: b })
     await quiet(harness.plan({ provider: { tenant_id: b }, resources }))
     await refused(() => harness.apply({ provider: { tenant_id: c, accept_target_change: b }, resources }), b, c)
-    expect(
-      await harness.apply({ env: { ARM_TENANT_ID: c, AAD_ACCEPT_TARGET_CHANGE: "any" }, resources })
-    ).toMatchObject({
-      diagnostics: [{ severity: "warning", summary: "Any change of target is accepted" }],
-      changes: {}
-    })
+    await refused(() => harness.apply({ env: { ARM_TENANT_ID: c, AAD_ACCEPT_TARGET_CHANGE: "any" }, resources }), b, c)
+    await quiet(harness.apply({ env: { ARM_TENANT_ID: c, AAD_ACCEPT_TARGET_CHANGE: c }, resources }))
     expect(recorded()).toMatchObject({ tenant_id: c })
   })
 }

@@ -120,8 +120,8 @@ export const cases = (cli: string | undefined): void => {
     await harness.apply({ resources: item() })
     writes()
     const config = { env: { REG_URL: other, REG_ACCEPT_TARGET_CHANGE: other }, resources: item() }
-    expect(said(await harness.apply(config))).toContain("state rm")
-    expect(said(await harness.apply(config, { destroy: true }))).toContain("state rm")
+    expect(said(await harness.apply(config))).toContain("REG_ACCEPT_EMPTY_TARGET=")
+    expect(said(await harness.apply(config, { destroy: true }))).toContain("REG_ACCEPT_EMPTY_TARGET=")
     expect(said(await harness.apply(config, { destroy: true, refresh: false }))).toContain("without -refresh=false")
     expect([writes(), Object.keys(harness.state())]).toEqual([[], [at]])
 
@@ -131,17 +131,12 @@ export const cases = (cli: string | undefined): void => {
     expect((await harness.plan(config)).changes).toEqual({ [at]: "create" })
   })
 
-  test("accepting any target warns even when nothing has moved", async () => {
-    await using registry = await open(cli)
-    const plan = await registry.harness.plan({ env: { REG_ACCEPT_TARGET_CHANGE: "any" }, resources: item() })
-    expect(said(plan, "warning")).toContain("REG_ACCEPT_TARGET_CHANGE")
-  })
-
-  test("a warning about an unknown gated value allows for a -replace that the provider is not told of", async () => {
+  test("a -replace, which the provider is not told of, deletes nothing if an unknown value may need a closed gate", async () => {
     await using registry = await open(cli)
     await registry.harness.apply({ resources: item() })
     const plan = await registry.harness.plan({ resources: item({ size: later("turbo") }) }, { replace: [at] })
-    expect(said(plan, "warning")).toContain("the old one is deleted first")
+    expect(said(await plan.apply())).toContain("The old object was not deleted")
+    expect(registry.objects.size).toBe(1)
   })
 
   test("a target that is spelt another way does not lose the object, and no password is stored", async () => {
@@ -151,8 +146,8 @@ export const cases = (cli: string | undefined): void => {
     await harness.apply({ env: login, resources: item() })
     writes()
     const config = { env: { REG_URL: `${login.REG_URL}/` }, resources: item() }
-    expect(said(await harness.apply(config))).toContain("state rm")
-    expect(said(await harness.apply(config, { destroy: true, refresh: false }))).toContain("state rm")
+    expect(said(await harness.apply(config))).toContain("REG_ACCEPT_EMPTY_TARGET=")
+    expect(said(await harness.apply(config, { destroy: true, refresh: false }))).toContain("REG_ACCEPT_EMPTY_TARGET=")
     expect([writes(), Object.keys(harness.state())]).toEqual([[], [at]])
 
     // Once a read has found it under the new spelling, that spelling is trusted, with any password.

@@ -64,10 +64,13 @@ test("it speaks the child's protocol, and serves a schema of 5 MB that cannot be
   expect(provider?.block?.attributes?.[0]).toEqual({ name: "host", type: '"string"', optional: true })
 })
 
-test("the child gets the chosen method in its block, none of our variables, and a private socket", async () => {
+test("the child gets the chosen method in its block, no variable of another, and a private socket", async () => {
   const { seen, env } = await (await start()).told()
   expect(seen).toEqual([expect.stringContaining("host north.test key region east token block-token")])
-  expect(Object.keys(env).filter((name) => /^UNHEARD|CLIENT_CERT/.test(name))).toEqual(["UNHEARD_OTHER"])
+  expect(Object.keys(env).filter((name) => /^UNHEARD|CLIENT_CERT/.test(name))).toEqual([
+    "UNHEARD_HOST",
+    "UNHEARD_OTHER"
+  ])
   expect(statSync(env.PLUGIN_UNIX_SOCKET_DIR).mode & 0o777).toBe(0o700)
 })
 
@@ -105,6 +108,13 @@ test("fields, statuses and a two-way stream that we have never heard of pass thr
   talk.write("one")
   for await (const reply of talk) if (heard.push(reply) === 1) talk.end("two")
   expect(heard).toEqual(["heard one", "heard two"])
+})
+
+test("a call that we have never heard of is refused where there is a target to guard", async () => {
+  await expect((await start({}, { GUARD: "on" })).told()).rejects.toMatchObject({
+    code: status.UNIMPLEMENTED,
+    details: expect.stringContaining("cannot check the target")
+  })
 })
 
 test("its log and what it prints are passed on, without the secrets of the settings or of an object", async () => {
@@ -166,7 +176,7 @@ test("a build carries the child with its checksum, and refuses a declaration tha
     .replace("key: Attribute.optional(Schema.String", "key: Attribute.optional(Schema.Number")
     .replace(
       "{ config }",
-      '{ config, gated: [{ gate: config.gate("beta", { disable: "off", default: "open" }), only: ["unheard_thing.pasword", "data.unheard_thing"] }] }'
+      '{ config, gated: [{ gate: config.feature("beta", { disable: "off", default: "open" }), only: ["unheard_thing.pasword", "data.unheard_thing"] }] }'
     )
     .replace("host:", "off: Attribute.optional(Schema.Boolean), host:")
   writeFileSync(join(folder, "provider.ts"), source)

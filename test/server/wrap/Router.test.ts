@@ -67,7 +67,16 @@ const start = async (
   const child = { call, stream: async (path: string) => void (await call(path)), close: async () => {} }
   const session = await Effect.runPromise(Effect.provideService(launch(provider), Host.Environment, env))
   const { methods } = GrpcService.open(protocol, async () => Effect.succeed(session), { log: () => {} } as never)
-  const parts = { provider, protocol, link: Link.make(protocol, child, () => child), session: async () => session }
+  const parts = {
+    provider,
+    protocol,
+    link: Link.make(
+      protocol,
+      () => child,
+      () => child
+    ),
+    session: async () => session
+  }
   const router = Router.make(
     { ...parts, logging: true, configuration: Configuration.make(parts) },
     (path) => async (request, signal, send) => {
@@ -140,7 +149,7 @@ test("a refused apply keeps the identity and the target, and nothing that only i
   })
   expect(summaries(reply)).toEqual(["host changed"])
   expect([...(reply.identity?.value?.msgpack ?? [])]).toEqual([...thing("id").msgpack])
-  expect(Marks.take(reply.private ?? new Uint8Array())[0]).toEqual({ target: { host: "north" } })
+  expect(Effect.runSync(Marks.take(reply.private ?? new Uint8Array()))[0]).toEqual({ target: { host: "north" } })
 })
 
 const create = { typeName: "p_thing", prior: nothing, planned: thing("a"), config: thing("a") }
@@ -152,7 +161,7 @@ test("a new object is passed on even if its secrets cannot be read for the log",
 })
 
 test("a crash in a create says that the object may exist", async () => {
-  const { ask } = await start({ ApplyResourceChange: new Crash("It exited.") })
+  const { ask } = await start({ ApplyResourceChange: new Crash({ message: "It exited." }) })
   expect((await ask("ApplyResourceChange", create)).diagnostics?.[0]?.detail).toMatch(/^It exited.*may have created/s)
 })
 

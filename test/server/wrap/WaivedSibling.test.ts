@@ -1,4 +1,5 @@
 /** SDKv2 names a sibling at random in an error's path, and may name another when it is asked again. */
+import * as Effect from "effect/Effect"
 import { expect, test } from "vitest"
 import type * as Wire from "../../../src/model/schema/Wire.ts"
 import * as Value from "../../../src/model/value/Value.ts"
@@ -22,10 +23,9 @@ test.each(names.flatMap((first) => names.map((later) => [first, later] as const)
   "a waiver hides no other error that is put at %s, and later at %s",
   async (first, later) => {
     const waivers = { names: ["t.protocol"], origin: "a file" }
-    const validate = async (other: Value.Value) => said(other, later)
-    const reviewed = await Validators.review(
-      { type: "t", block, config, waivers, variable: "T", validate },
-      said(config, first)
+    const validate = (other: Value.Value) => Effect.succeed(said(other, later))
+    const reviewed = await Effect.runPromise(
+      Validators.review({ type: "t", block, config, waivers, variable: "T", validate }, said(config, first))
     )
     expect(reviewed.map(({ summary }) => summary)).toEqual(["The check of t.protocol is waived", "bad port"])
     expect(reviewed[1]?.detail).toContain("T=t.protocol,t.port\n")

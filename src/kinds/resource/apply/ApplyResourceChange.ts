@@ -2,16 +2,16 @@
 
 import * as Effect from "effect/Effect"
 import * as GateRecord from "../../../gates/GateRecord.ts"
+import * as Admission from "../../../guard/Admission.ts"
+import * as TargetGuard from "../../../guard/TargetGuard.ts"
 import { checkResult } from "../../../model/contract/ResultCheck.ts"
 import * as Diagnostic from "../../../model/diagnostic/Diagnostic.ts"
 import * as Equality from "../../../model/value/Equality.ts"
 import * as Value from "../../../model/value/Value.ts"
-import * as Admission from "../../runtime/Admission.ts"
 import { Incomplete, type Work } from "../../runtime/Answer.ts"
 import type { Call } from "../../runtime/Call.ts"
 import * as Operation from "../../runtime/Operation.ts"
 import * as ProviderFault from "../../runtime/ProviderFault.ts"
-import * as TargetGuard from "../../runtime/TargetGuard.ts"
 import * as Merge from "../../state/Merge.ts"
 import * as Private from "../../state/Private.ts"
 import * as Appearance from "../Appearance.ts"
@@ -49,10 +49,10 @@ export const apply = (call: Call, request: ApplyRequest): Work<Stored> =>
       return prior === null ? { state: null, private: request.private } : yield* remove(call, prior, known)
 
     const routing = Removal.route(call, config, prior, known)
-    const spelling = prior === null ? TargetGuard.spelling(call) : known.spelling
+    const spelling = prior === null ? call.target.spelling : known.spelling
     const before: Progress = { state: prior, home: routing.home, faults: [] }
     const stored = ({ state, home }: Progress, created = known.created): Stored => {
-      const recorded = prior === null ? TargetGuard.record(call, state) : state
+      const recorded = prior === null ? TargetGuard.record(state, call.target.current()) : state
       return {
         state: Value.isKnown(recorded) ? recorded : Merge.distinct(root.shape, Value.openAsNull(recorded)),
         private: Private.encode({
@@ -72,7 +72,7 @@ export const apply = (call: Call, request: ApplyRequest): Work<Stored> =>
     const needs = [...routing.objectNeeds, ...routing.valueNeeds]
     yield* call.report([
       ...Admission.admit(call, { patience: Admission.cannotWait(action), needs }).diagnostics,
-      ...TargetGuard.unconfirmed(call, prior)
+      ...call.target.unconfirmed()
     ])
     const stamp = prior === null ? Appearance.stamp(call) : Effect.undefined
 

@@ -1,37 +1,29 @@
 /** Deletes an object. If that fails or is refused, the object stays in state. */
 import * as Effect from "effect/Effect"
+import * as Successor from "../../../guard/Successor.ts"
 import type { Value } from "../../../model/value/Value.ts"
-import * as Admission from "../../runtime/Admission.ts"
 import { Incomplete, type Work } from "../../runtime/Answer.ts"
 import type { Call } from "../../runtime/Call.ts"
 import { handlersOf } from "../../runtime/Definition.ts"
 import * as HandlerInput from "../../runtime/HandlerInput.ts"
 import * as Operation from "../../runtime/Operation.ts"
-import * as TargetGuard from "../../runtime/TargetGuard.ts"
 import * as Private from "../../state/Private.ts"
 import * as PrivateData from "../PrivateData.ts"
 import type { Stored } from "../ResourceRequests.ts"
-import * as Successor from "../Successor.ts"
 
 export const remove = (call: Call, prior: Value, known: Private.Private): Work<Stored> => {
-  const { type, definition, runtime } = call
+  const { type, definition } = call
   const routing = call.route({ prior, home: known.home })
   const kept = (): Stored => ({
     state: prior,
     private: Private.encode({ ...Private.ofObject(known), home: routing.home?.name, data: PrivateData.store(call) })
   })
   return Effect.gen(function* () {
-    const pending = runtime.resolved.declaration.gates.filter(({ name }) => known.pending?.includes(name))
-    const needs = [...routing.objectNeeds, ...routing.successorNeeds(pending)]
-    yield* call.report([
-      ...Admission.admit(call, { patience: Admission.cannotWait("delete"), needs }).diagnostics,
-      ...TargetGuard.unconfirmed(call, prior),
-      ...Successor.check(call, known)
-    ])
+    yield* call.report([...Successor.beforeDelete(call, routing.objectNeeds, known), ...call.target.unconfirmed()])
     const state = HandlerInput.state(definition.own, prior, routing.withheld)
     const gate = routing.home
     const callee = (name: "read" | "delete") => ({ name, gate, handler: handlersOf(definition, gate)[name] })
-    const doubts = TargetGuard.doubts(call, prior, known.spelling)
+    const doubts = call.target.doubts(known.spelling)
     yield* Operation.run(call, "delete", prior, ({ invoke }) =>
       Effect.gen(function* () {
         // A delete handler takes "not found" for success, so where that is in doubt a read must find the object first.

@@ -3,6 +3,8 @@
 import * as Effect from "effect/Effect"
 import * as GateRecord from "../../../gates/GateRecord.ts"
 import type { Routing } from "../../../gates/Routing.ts"
+import * as Admission from "../../../guard/Admission.ts"
+import * as Successor from "../../../guard/Successor.ts"
 import { checkPlan } from "../../../model/contract/PlanCheck.ts"
 import { couldBecome } from "../../../model/contract/ResultCheck.ts"
 import * as Diagnostic from "../../../model/diagnostic/Diagnostic.ts"
@@ -10,17 +12,14 @@ import * as Prose from "../../../model/diagnostic/Prose.ts"
 import * as Findings from "../../../model/rules/Findings.ts"
 import * as Walk from "../../../model/schema/Walk.ts"
 import * as Value from "../../../model/value/Value.ts"
-import * as Admission from "../../runtime/Admission.ts"
 import type { Work } from "../../runtime/Answer.ts"
 import * as Inherited from "../../runtime/Inherited.ts"
 import * as ProviderFault from "../../runtime/ProviderFault.ts"
-import * as TargetGuard from "../../runtime/TargetGuard.ts"
 import * as Validate from "../../runtime/Validate.ts"
 import * as Private from "../../state/Private.ts"
 import * as Removal from "../Removal.ts"
 import type { ResourceCall } from "../ResourceDefinition.ts"
 import type { Planned, PlanRequest } from "../ResourceRequests.ts"
-import * as Successor from "../Successor.ts"
 import * as Adoption from "./Adoption.ts"
 import { type Proposal, propose } from "./ProposedNew.ts"
 import * as ServiceChecks from "./ServiceChecks.ts"
@@ -31,15 +30,18 @@ type Diagnostics = ReadonlyArray<Diagnostic.Diagnostic>
 const deletesFirst =
   "This object is replaced, and the old one is deleted before that is known. Set create_before_destroy in its lifecycle block, or apply what it depends on first."
 
-/** The CLI does not tell a provider that an object is tainted, or named by `-replace`. */
-const mayDeleteFirst =
-  "If it is needed, the apply fails before it creates or updates this object. If the plan replaces the object, the old one is deleted first, unless it has create_before_destroy."
-
-const patience = (replacing: boolean): Admission.Patience =>
-  Admission.untilApply(({ state }) => {
-    if (state === "closed") return replacing ? deletesFirst : mayDeleteFirst
-    return "If it is needed and they are off, the apply fails before it writes anything for this object."
-  })
+/** The same call, and the names of the settings that defaults, rules and the plan hook read through it. */
+const watch = (call: ResourceCall): readonly [ResourceCall, ReadonlySet<string>] => {
+  const read = new Set<string>()
+  const noting =
+    <A>(get: (name: string) => A) =>
+    (name: string): A => {
+      read.add(name)
+      return get(name)
+    }
+  const { runtime } = call
+  return [{ ...call, runtime: { ...runtime, value: noting(runtime.value), revealed: noting(runtime.revealed) } }, read]
+}
 
 const undecidedRules = (findings: ReadonlyArray<Findings.Finding>): Diagnostics => {
   if (findings.length === 0) return []
@@ -70,7 +72,7 @@ const gateRecord = (
 
 export const plan = (given: ResourceCall, request: PlanRequest): Work<Planned> =>
   Effect.gen(function* () {
-    const [call, settingsRead] = Successor.watch(given)
+    const [call, settingsRead] = watch(given)
     const { definition } = call
     const { prior, config, deferralAllowed } = request
     const stored = yield* Private.decode(request.private)
@@ -78,8 +80,12 @@ export const plan = (given: ResourceCall, request: PlanRequest): Work<Planned> =
     const routing = Removal.route(call, config, prior, known)
     const { origin } = known
     if (config === null) {
-      const verdict = Admission.admit(call, { patience: patience(false), needs: routing.objectNeeds, deferralAllowed })
-      yield* call.report([...verdict.diagnostics, ...TargetGuard.unconfirmed(call, prior)])
+      const verdict = Admission.admit(call, {
+        patience: Admission.planning(false),
+        needs: routing.objectNeeds,
+        deferralAllowed
+      })
+      yield* call.report([...verdict.diagnostics, ...call.target.unconfirmed()])
       return {
         planned: null,
         replace: [],
@@ -99,7 +105,7 @@ export const plan = (given: ResourceCall, request: PlanRequest): Work<Planned> =
     const touched = definition.gate || (changing && !routing.valueNeeds.some(({ certain }) => certain))
     const needs = [...(touched ? routing.objectNeeds : []), ...routing.valueNeeds]
     const verdict = Admission.admit(call, {
-      patience: patience(replacing),
+      patience: Admission.planning(replacing),
       needs,
       settings: inherited,
       deferralAllowed
@@ -107,7 +113,7 @@ export const plan = (given: ResourceCall, request: PlanRequest): Work<Planned> =
     const rules = Validate.rules(call, config, filled, prior, replacing)
     yield* call.report([
       ...verdict.diagnostics,
-      ...(changing ? TargetGuard.unconfirmed(call, prior) : []),
+      ...(changing ? call.target.unconfirmed() : []),
       ...(replacing ? [] : Removal.review(call, routing, filled, known)),
       ...(changing && !replacing && verdict.outcome !== "refuse" ? routing.moving() : []),
       ...UnknownInherited.warnings(call, config, filled, replace),
@@ -123,8 +129,8 @@ export const plan = (given: ResourceCall, request: PlanRequest): Work<Planned> =
     // The delete of a replacement gets the bytes of the create's first plan, so they carry both what that relies on
     // and what is known of the old object. A tainted object's own bytes do not get this far.
     const successor = prior === null && {
-      ...(request.private.length === 0 && { spelling: TargetGuard.spelling(call) }),
-      ...Successor.record(given, needs, [...rules.reliedOn, ...checks.reliedOn], settingsRead)
+      ...(request.private.length === 0 && { spelling: call.target.spelling }),
+      ...Successor.record(call, needs, [...rules.reliedOn, ...checks.reliedOn], settingsRead)
     }
     return {
       planned,

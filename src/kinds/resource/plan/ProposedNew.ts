@@ -1,7 +1,8 @@
 /** Builds the planned value of an object: its configuration, the plan hook's answers, and what it keeps from its prior state. */
 
 import * as Effect from "effect/Effect"
-import * as Target from "../../../config/Target.ts"
+import * as Target from "../../../guard/Target.ts"
+import * as TargetGuard from "../../../guard/TargetGuard.ts"
 import * as Diagnostic from "../../../model/diagnostic/Diagnostic.ts"
 import * as Prose from "../../../model/diagnostic/Prose.ts"
 import * as Compare from "../../../model/schema/Compare.ts"
@@ -12,7 +13,6 @@ import * as Draft from "../../../model/value/Draft.ts"
 import * as Equality from "../../../model/value/Equality.ts"
 import * as Path from "../../../model/value/Path.ts"
 import * as Value from "../../../model/value/Value.ts"
-import * as TargetGuard from "../../runtime/TargetGuard.ts"
 import type { ResourceCall } from "../ResourceDefinition.ts"
 import * as Adoption from "./Adoption.ts"
 import * as PlanHook from "./PlanHook.ts"
@@ -96,7 +96,12 @@ export const propose = (
       : spelled
     yield* call.report(repeats(own, wanted))
     if (prior === null)
-      return { planned: TargetGuard.record(call, refined(shape, wanted)), replace: [], changing: true, hooked: [] }
+      return {
+        planned: TargetGuard.record(refined(shape, wanted), call.target.planned()),
+        replace: [],
+        changing: true,
+        hooked: []
+      }
 
     const steady = PriorValues.keep(shape, wanted, prior, PriorValues.always)
     const changing = !Equality.equals(shape.type, Adoption.without(doubts, steady, prior, "sent"), prior)

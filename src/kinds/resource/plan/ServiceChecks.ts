@@ -4,12 +4,12 @@
  */
 import * as Effect from "effect/Effect"
 import type { Routing } from "../../../gates/Routing.ts"
+import * as Admission from "../../../guard/Admission.ts"
 import type { Diagnostic } from "../../../model/diagnostic/Diagnostic.ts"
 import * as Prose from "../../../model/diagnostic/Prose.ts"
 import type { Finding } from "../../../model/rules/Findings.ts"
 import * as Plain from "../../../model/schema/Plain.ts"
 import type { Value } from "../../../model/value/Value.ts"
-import * as Admission from "../../runtime/Admission.ts"
 import type { Handler } from "../../runtime/Definition.ts"
 import * as HandlerInput from "../../runtime/HandlerInput.ts"
 import * as Operation from "../../runtime/Operation.ts"

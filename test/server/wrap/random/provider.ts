@@ -9,7 +9,7 @@ const config = ProviderConfig.make(
   },
   { sources: [Source.dotenv(), Source.files("random")] }
 )
-const beta = config.gate("beta", { enable: "use_beta", default: "closed" })
+const beta = config.feature("beta", { enable: "use_beta", default: "closed" })
 
 const coin = Resource.make(
   "coin",

@@ -3,7 +3,7 @@ import { Attribute, Provider, ProviderConfig } from "plansafe"
 
 const config = ProviderConfig.make(
   {
-    host: Attribute.required(Schema.String, { env: "UNHEARD_HOST", target: true }),
+    host: Attribute.required(Schema.String, { env: "UNHEARD_HOST", target: process.env.GUARD === "on" }),
     token: Attribute.optional(Schema.String, { env: "UNHEARD_TOKEN", sensitive: true }),
     key: Attribute.optional(Schema.String, { env: "UNHEARD_KEY" })
   },

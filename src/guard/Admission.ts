@@ -4,14 +4,25 @@
  * only if the apply is sure to.
  */
 
-import type { Decision } from "../../config/Decision.ts"
-import * as Needs from "../../config/Needs.ts"
-import * as Consent from "../../gates/Consent.ts"
-import * as Diagnostic from "../../model/diagnostic/Diagnostic.ts"
-import * as Prose from "../../model/diagnostic/Prose.ts"
-import type { Call } from "./Call.ts"
+import type { Decision } from "../config/Decision.ts"
+import * as Needs from "../config/Needs.ts"
+import type { Resolved } from "../config/Phases.ts"
+import * as Consent from "../gates/Consent.ts"
+import * as Diagnostic from "../model/diagnostic/Diagnostic.ts"
+import * as Prose from "../model/diagnostic/Prose.ts"
+import type { Listed } from "../model/rules/Waivers.ts"
+import type { Gate } from "../model/schema/References.ts"
 
 type Diagnostics = ReadonlyArray<Diagnostic.Diagnostic>
+
+/** One call about one type, of our own or of a wrapped provider. */
+export interface Guarded {
+  /** The type's full name. */
+  readonly type: string
+  readonly runtime: { readonly resolved: Resolved; readonly waivers: Listed; decide(gate: Gate): Decision }
+  /** The settings that its connection needs, and that are not known yet. */
+  readonly waitsFor: ReadonlyArray<string>
+}
 
 export interface Verdict {
   /**
@@ -52,6 +63,39 @@ export const cannotWait =
     ...[...gates, ...undecided].flatMap(([need, decision]) => Consent.demand(need, decision, wayOut))
   ]
 
+/** The CLIs allow no unknown in a data source's result, and keep its nulls for good. */
+export const dataSource: Patience = cannotWait(
+  "read",
+  "Add depends_on to this data source, naming what the setting comes from, so that it is read during apply."
+)
+
+/** The CLIs give no address with the error of an import, so the message has the id, if there is one. */
+export const importing = (id: string): Patience =>
+  cannotWait("import", `Apply what it depends on first, with -target, and then import ${id ? Prose.quote(id) : "it"}.`)
+
+export const listing: Patience = cannotWait("list", "Give the setting a value that is known before any apply.")
+
+// Nothing that a provider is sent tells the two CLIs apart, so the message is for both.
+const meanwhile =
+  "Terraform goes on with its results unknown. OpenTofu refuses those: there, add depends_on to this block, naming what the setting comes from."
+
+/** For an ephemeral resource, which is opened again at apply. */
+export const opening: Patience = (type, { settings, gates }) => [
+  ...(settings.length === 0
+    ? []
+    : [
+        Diagnostic.warning(
+          `${type} is not opened until ${Prose.are(settings)} known`,
+          `${Needs.notKnown(settings)}, so nothing was sent. ${meanwhile}`
+        )
+      ]),
+  ...gates.map(([need, decision]) =>
+    decision.state === "closed"
+      ? Consent.refused(need, decision)
+      : Consent.undecided(need, decision, `Nothing was sent. ${meanwhile}`)
+  )
+]
+
 /** For a refresh, which can leave the object in state as it was. */
 export const keepsState: Patience = (type, { settings, gates }) => {
   if (settings.length === 0) return gates.map(([need, decision]) => Consent.notRefreshed(need, decision))
@@ -59,15 +103,21 @@ export const keepsState: Patience = (type, { settings, gates }) => {
   return [Diagnostic.warning(`${type} was not refreshed, because ${Prose.are(settings)} not known yet`, detail)]
 }
 
-/** For a plan, which sends nothing. It refuses only what is sure to be refused at apply. */
-export const untilApply =
-  (consequence: (decision: Decision) => string): Patience =>
+/** For a plan, which sends nothing. It refuses what is sure to be refused at apply, and what may be once a delete is done. */
+export const planning =
+  (replacing: boolean): Patience =>
   (_, { gates }) =>
-    gates.map(([need, decision]) =>
-      decision.state === "closed" && need.certain
-        ? Consent.refused(need, decision)
-        : Consent.undecided(need, decision, consequence(decision))
-    )
+    gates.map(([need, decision]) => {
+      if (decision.state !== "closed" || !(need.certain || replacing))
+        return Consent.undecided(
+          need,
+          decision,
+          "If it is needed and they are off, the apply fails before it sends anything for this object."
+        )
+      const deletesFirst =
+        "Whether it is used is not known until apply, when this object would have been deleted to be replaced. Apply what it depends on first, with -target."
+      return Consent.refused(need, decision, need.certain ? "" : deletesFirst)
+    })
 
 export interface Request {
   readonly patience: Patience
@@ -80,14 +130,10 @@ export interface Request {
   readonly deferralAllowed?: boolean
 }
 
-/** `settings` are the unknown ones that the call needs. */
-export const decide = (
-  type: string,
-  gate: Call["runtime"]["decide"],
-  settings: ReadonlyArray<string>,
-  request: Request
-): Verdict => {
-  const decided = (needs: ReadonlyArray<Consent.Need>) => needs.map((need): Obstacle => [need, gate(need.gate)])
+export const admit = ({ type, runtime, waitsFor }: Guarded, request: Request): Verdict => {
+  const settings = [...new Set([...waitsFor, ...Needs.waiting(runtime.resolved, request.settings ?? [])])]
+  const decided = (needs: ReadonlyArray<Consent.Need>) =>
+    needs.map((need): Obstacle => [need, runtime.decide(need.gate)])
   const isUndecided = ([, { state }]: Obstacle): boolean => state === "undecided"
   const gates = decided(request.needs).filter(([, { state }]) => state !== "open")
   const undecided = decided(request.wants ?? []).filter(isUndecided)
@@ -102,11 +148,3 @@ export const decide = (
   }
   return { outcome: refused ? "refuse" : settings.length + gates.length > 0 ? "wait" : "proceed", diagnostics }
 }
-
-export const admit = ({ type, definition, runtime }: Call, request: Request): Verdict =>
-  decide(
-    type,
-    runtime.decide,
-    Needs.waiting(runtime.resolved, [...definition.needs, ...(request.settings ?? [])]),
-    request
-  )

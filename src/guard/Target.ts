@@ -1,0 +1,129 @@
+/** Works out from the settings which server or tenant the provider points at. `TargetGuard.ts` compares objects with that. */
+import { createHash } from "node:crypto"
+import * as Addresses from "../config/Addresses.ts"
+import { targetName } from "../config/Declaration.ts"
+import type { Resolved } from "../config/Phases.ts"
+import * as Resolver from "../config/Resolver.ts"
+import * as Field from "../model/schema/Field.ts"
+import * as Sync from "../model/task/Sync.ts"
+import * as Num from "../model/value/Num.ts"
+import * as Path from "../model/value/Path.ts"
+import * as Value from "../model/value/Value.ts"
+
+/** The computed attribute that records it. Private state would not reach the delete of a tainted object. */
+export const attribute = "provider_target"
+
+/** One of the settings that make up the target. */
+export interface Part {
+  /** Dotted, if it is nested. */
+  readonly name: string
+  /** `target_name` stands in for an address, and the service's own id for an address or a tenant. */
+  readonly kind: "address" | "tenant" | "other"
+  /** Its normal form, which is empty if it is absent. */
+  readonly now: string | Value.Unknown
+  readonly origin: string | undefined
+  /** The normal form of a text that an operator gives for it. */
+  normal(text: string): string
+  /** A recorded value in today's normal form. Earlier releases recorded more of an address that is no URL. */
+  recorded(text: string): string
+}
+
+export interface Target {
+  readonly parts: ReadonlyArray<Part>
+  /** The operator's `target_name`, or null. */
+  readonly name: Value.Value
+  /**
+   * A digest of how the parts are spelt, or undefined if each is in its normal form. Two spellings of one target can
+   * still reach different places, as when an author joins a URL with a final slash to a path.
+   */
+  readonly spelling: string | undefined
+}
+
+/** Stands for a text in state, where all that matters is whether it has changed. */
+export const digest = (text: string | Uint8Array): string =>
+  createHash("sha256").update(text).digest("hex").slice(0, 16)
+
+const scheme = /^[a-z][a-z\d+.-]*:\/\//i
+
+const isUrl = (text: string): boolean => scheme.test(text) && URL.canParse(text)
+
+/** Without its `user:password@`, or the `password=` of a connection string. A password may keep a URL from parsing. */
+const withoutLogin = (text: string): string => {
+  if (isUrl(text)) return text.replace(/\/\/[^/?#]*@/, "//")
+  const [start = ""] = scheme.exec(text) ?? []
+  const at = text.lastIndexOf("@")
+  const isLogin = at > 0 && (start !== "" || text.slice(0, at).includes(":"))
+  return (isLogin ? start + text.slice(at + 1) : text).replace(/(?<=\b(?:password|pwd)\s*=)[^;]*/gi, "")
+}
+
+const credential = /auth|code|credential|key|pass|pwd|secret|sig|token/i
+const tenancy = /^(account|cluster|database|db|namespace|org|organi[sz]ation|project|region|tenant|workspace)(_?id)?$/i
+
+/** What stands before an address's query, and the parameters of that query whose names are `wanted`. */
+const split = (text: string, wanted: (name: string) => boolean): readonly [string, string] => {
+  const [, base = "", query = ""] = /^([^?#]*)\??([^#]*)/s.exec(withoutLogin(text)) ?? []
+  const kept = query.split("&").filter((pair) => pair.includes("=") && wanted(pair.replace(/=.*/s, "")))
+  return [base, kept.sort().join("&")]
+}
+
+/** The text as it is spelt, less the parts of an address that may be credentials. */
+export const withoutCredentials = (text: string): string => {
+  const [base, query] = split(text, (name) => !credential.test(name))
+  return /[?#]/.test(text) ? `${base}?${query}` : base
+}
+
+/** This goes into state, so of a query it keeps only what is known to say where objects live. */
+const usual = (text: string): string => {
+  const [base, query] = split(text, (name) => tenancy.test(name))
+  const url = isUrl(base) ? new URL(base) : undefined
+  const place = url ? `${url.protocol}//${url.host.toLowerCase()}${url.pathname}` : base.toLowerCase()
+  return place.replace(/(?<!\/)\/+$/, "") + (query && `?${query}`)
+}
+
+const part = ({ declaration, setting, unused }: Resolved, name: string): Part & { readonly spelt?: string } => {
+  const [top = "", ...inside] = name.split(".")
+  const outcome = setting(top)
+  const within = Field.descendants(declaration.root.shape).filter(([outer]) => `${name}.`.startsWith(`${outer}.`))
+  const field = within.at(-1)?.[1] as Field.Field
+  const { target } = field.options
+  const inClear = (text: string): string =>
+    Sync.result("A target function", (typeof target === "function" ? target : usual)(text.trim())).normalize()
+  const isSecret = within.some(([, { options }]) => options.sensitive)
+  const normal = (text: string): string => (isSecret ? `sha256-${digest(inClear(text))}` : inClear(text))
+  const value = inside.reduce(
+    (outer, key) => Value.get(Value.isArray(outer) ? Value.get(outer, 0) : outer, key),
+    unused.has(top) ? null : Resolver.value(outcome)
+  )
+  const text = Num.is(value) ? Num.format(value) : value
+  const isText = typeof text === "string"
+  const spelt = isText ? withoutCredentials(text) : undefined
+  const isAddress = Addresses.is(name, field) || (isText && isUrl(text))
+  return {
+    name,
+    kind: isAddress ? "address" : Addresses.isTenant(name) ? "tenant" : "other",
+    now: isText ? normal(text) : text === null ? "" : Value.unknown,
+    origin: Resolver.flatten(outcome).find(({ path }) => Path.names(path) === name)?.answers[0]?.origin.description,
+    normal,
+    recorded: typeof target === "function" ? (stored) => (isUrl(stored) ? stored : withoutLogin(stored)) : usual,
+    ...(isText && spelt !== undefined && spelt !== inClear(text) && { spelt })
+  }
+}
+
+const make = (resolved: Resolved, names: ReadonlyArray<string>): Target => {
+  const parts = names.map((name) => part(resolved, name))
+  const given = names.length > 0 ? Resolver.value(resolved.setting(targetName)) : null
+  const name = typeof given === "string" ? given.trim() || null : given
+  // Under a name, the host and the port may differ in each run.
+  const counted = (text: string): string => (name === null ? text : text.replace(/^(.*?\/\/)?[^/?]*/, ""))
+  const unusual = parts.flatMap(({ name, spelt }) => (spelt === undefined ? [] : [[name, counted(spelt)]]))
+  return { parts, name, spelling: unusual.length === 0 ? undefined : digest(JSON.stringify(unusual.sort())) }
+}
+
+const made = new WeakMap<Resolved, Map<ReadonlyArray<string>, Target>>()
+
+/** The target that these settings make up. It is remembered, since every call on a resource asks. */
+export const of = (resolved: Resolved, names: ReadonlyArray<string>): Target => {
+  const byNames = made.get(resolved) ?? new Map<ReadonlyArray<string>, Target>()
+  if (!byNames.has(names)) made.set(resolved, byNames.set(names, make(resolved, names)))
+  return byNames.get(names) as Target
+}

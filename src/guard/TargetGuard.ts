@@ -1,0 +1,154 @@
+/**
+ * Keeps an object on the server or tenant that it has recorded. Nothing is read or written on another one, and "gone" is
+ * not believed from another one, unless the operator has taken one of three ways out.
+ */
+import { acceptEmptyTarget, acceptTargetChange, targetName } from "../config/Declaration.ts"
+import type { Resolved } from "../config/Phases.ts"
+import * as Resolver from "../config/Resolver.ts"
+import * as Diagnostic from "../model/diagnostic/Diagnostic.ts"
+import * as Prose from "../model/diagnostic/Prose.ts"
+import * as Value from "../model/value/Value.ts"
+import * as Moves from "./Moves.ts"
+import * as Target from "./Target.ts"
+
+type Diagnostics = ReadonlyArray<Diagnostic.Diagnostic>
+
+/** The object that a call is about. */
+export interface Subject {
+  readonly type: string
+  /** Its `id`, if that may be shown. The CLIs give no address with the error of a delete. */
+  readonly id?: Value.Value
+  /** Its target, as a map of texts. Null if it has none yet, or is still to be created. */
+  readonly recorded: Value.Value
+}
+
+export interface TargetGuard {
+  /** An error if the object lives on another target, and the operator has not accepted that. */
+  readonly refusals: Diagnostics
+  /** For a write: an error if the object is on its way to an accepted target, where no refresh has found it. */
+  unconfirmed(): Diagnostics
+  /** The error to give if a read does not find the object, or none if "gone" can be believed. */
+  doubts(spelt: string | undefined): Diagnostics
+  /** How the target is spelt now, for private state. */
+  readonly spelling: string | undefined
+  /** What an object records once it is made or found. Null if the provider has no target. */
+  current(): Value.Value
+  /** The same for the plan of a create, with an unknown for whatever may differ at apply. */
+  planned(): Value.Value
+}
+
+type Named = Pick<Moves.Move, "now" | "normal">
+
+const nameOf = ({ now }: Named): string => now || "unset"
+
+/** Whether a way out names each of these values. */
+const accepts = (resolved: Resolved, wayOut: string, values: ReadonlyArray<Named>): boolean => {
+  const given = Resolver.value(resolved.setting(wayOut))
+  if (typeof given !== "string") return false
+  const texts = [given, ...given.split(",")].filter((text) => text.trim() !== "")
+  return values.every(
+    (one) => `,${given.trim()},`.includes(`,${nameOf(one)},`) || texts.some((text) => one.normal(text) === one.now)
+  )
+}
+
+/** An indented line, which the CLIs do not wrap. */
+const paste = (resolved: Resolved, wayOut: string, value: string): string => {
+  const word = /^[\w@%+=:,./-]+$/.test(value) ? value : `'${value.replaceAll("'", "'\\''")}'`
+  return `\n\n  ${resolved.setting(wayOut).field.options.env}=${word}\n\n`
+}
+
+/** A sentence for each way out that is set and does not help. */
+const unhelpful = (resolved: Resolved): ReadonlyArray<string> =>
+  [acceptTargetChange, acceptEmptyTarget].flatMap((wayOut) => {
+    const outcome = resolved.setting(wayOut)
+    const given = Resolver.value(outcome)
+    if (!Value.isKnown(given)) return `${wayOut} must be known at plan time, and is not.`
+    return given ? `${wayOut}, from ${outcome.answers[0]?.origin.description}, does not name this target.` : []
+  })
+
+const describe = (moved: ReadonlyArray<Moves.Move>): string =>
+  moved
+    .map(({ name, now, then, origin }) => {
+      const [before, after] = [then && Prose.quote(then), origin && `${Prose.quote(now)}, from ${origin}`]
+      return `${name} was ${before || "not set"} and is now ${after || "not set"}.`
+    })
+    .join(" ")
+
+const changed = (moved: ReadonlyArray<Moves.Move>, detail: string): Diagnostics => [
+  Diagnostic.error(`${Prose.list(moved.map(({ name }) => name))} changed`, detail.trim())
+]
+
+const elsewhere = (resolved: Resolved, object: string, moved: ReadonlyArray<Moves.Move>, mayName: boolean): string => {
+  const value = moved.map(nameOf).join(",")
+  const argument = (wayOut: string): string =>
+    resolved.declaration.foreignBlock ? "" : ` ${wayOut} = ${Prose.quote(value)} in the provider block, or`
+  return [
+    `${object} lives on another target than the provider points at, so it was not read or changed. `,
+    [describe(moved), ...unhelpful(resolved)].join(" "),
+    `\n\nPoint the provider back. If the object has really moved, set${argument(acceptTargetChange)} this for one apply:`,
+    paste(resolved, acceptTargetChange, value),
+    "If the target was replaced on purpose, this plans anew whatever it lacks:",
+    paste(resolved, acceptEmptyTarget, value),
+    mayName && moved.some(({ kind }) => kind === "address")
+      ? `If the address is a tunnel's and differs in each run, keep a ${targetName} for the server behind it:${paste(resolved, targetName, "NAME")}`
+      : ""
+  ].join("")
+}
+
+/** `names` are the settings that make up the target. */
+export const make = (
+  resolved: Resolved,
+  names: ReadonlyArray<string>,
+  { type, id: shown, recorded }: Subject,
+  id?: Moves.Id
+): TargetGuard => {
+  const target = Target.of(resolved, names)
+  const { parts, name, spelling } = target
+  const object = typeof shown === "string" ? `The ${type} ${Prose.quote(shown)}` : `This ${type}`
+  const moved = recorded === null ? [] : Moves.between(target, id, recorded)
+  const unnamed = moved.filter(({ named }) => !named)
+  const isAccepted = () => [acceptTargetChange, acceptEmptyTarget].some((way) => accepts(resolved, way, unnamed))
+  const storedId = Value.get(recorded, Moves.targetId)
+  const entries = (ownId: Value.Value, open: (part: Target.Part) => boolean): Value.Value => {
+    const all = new Map<string, Value.Value>(parts.map((one) => [one.name, open(one) ? Value.unknown : one.now]))
+    if (name !== null) all.set(targetName, name)
+    if (ownId !== null) all.set(Moves.targetId, ownId)
+    return all.size > 0 ? all : null
+  }
+  return {
+    spelling,
+    refusals:
+      unnamed.length === 0 || isAccepted() ? [] : changed(unnamed, elsewhere(resolved, object, unnamed, name === null)),
+    unconfirmed: () =>
+      moved.length === 0
+        ? []
+        : changed(
+            moved,
+            `${object} has not been found on the accepted target yet, so nothing was sent. ${describe(moved)}\n\nMake a new plan without -refresh=false, once the provider's settings are known. Its refresh records the move.`
+          ),
+    doubts: (spelt) => {
+      const unvouched = storedId !== null && id === null
+      if (moved.length === 0 && !unvouched && (recorded === null || spelt === spelling)) return []
+      const known = parts.flatMap(({ now, normal }) => (typeof now === "string" ? [{ now, normal }] : []))
+      const values = moved.length > 0 ? moved : known
+      if (accepts(resolved, acceptEmptyTarget, values)) return []
+      const cause =
+        describe(moved) ||
+        (unvouched
+          ? "The service said who it is when the object was last found, and now does not."
+          : `${Prose.list(names, "or")} may be spelt another way than when it was last found, such as with a final slash or another query.`)
+      const detail = `${object} was not found, but the wrong server may have answered, so it stays in state. ${cause}\n\nSet the provider back as it was. If this is the right server, this plans anew whatever it lacks:${paste(resolved, acceptEmptyTarget, values.map(nameOf).join(","))}`
+      return [Diagnostic.error(`Cannot tell whether this ${type} is gone`, detail.trim())]
+    },
+    current: () => entries(typeof id === "string" ? id : moved.length === 0 ? storedId : null, () => false),
+    planned: () =>
+      // Whether the map will have these two keys is not known either.
+      Value.isUnknown(name) || Value.isUnknown(id ?? null)
+        ? Value.unknown
+        : entries(id ?? null, ({ kind }) => (id ? kind !== "other" : name !== null && kind === "address"))
+  }
+}
+
+/** The object with this target in it, if it has one. */
+export const record = (object: Value.Value, target: Value.Value): Value.Value =>
+  target !== null && Value.isEntries(object) ? new Map(object).set(Target.attribute, target) : object
