@@ -5,15 +5,17 @@ import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { Attribute, Provider, ProviderConfig } from "plansafe"
-import { Harness } from "plansafe/testing"
-import { Case, isStrict, type Settings, stretch } from "./Case.ts"
+import { Harness, later } from "plansafe/testing"
+import { Case } from "./Case.ts"
 import type { Tree } from "./Design.ts"
 import * as Handlers from "./Handlers.ts"
+import * as Kit from "./Kit.ts"
+import type { Settings } from "./Steps.ts"
 
 export interface Options {
   readonly cli?: string | undefined
-  /** Makes the resource of a case. */
-  readonly resource?: typeof Handlers.resource
+  /** Whether the REST kit makes the handlers, and the service is behind HTTP. */
+  readonly kit?: boolean
 }
 
 export interface Report {
@@ -47,7 +49,9 @@ const fakeClock = () => {
   return { now, services: Context.make(Clock.Clock, clock) }
 }
 
-const providerOf = (cases: ReadonlyArray<Case>, resource: typeof Handlers.resource) => {
+type Server = Awaited<ReturnType<typeof Kit.serve>> | undefined
+
+const providerOf = (cases: ReadonlyArray<Case>, server: Server) => {
   const settings = cases.flatMap(({ seed }) => [
     [`use_beta${seed}`, Attribute.optional(Schema.Boolean, { env: `BETA${seed}` })],
     [`host${seed}`, Attribute.optional(Schema.String, { env: `HOST${seed}`, target: true })]
@@ -55,16 +59,16 @@ const providerOf = (cases: ReadonlyArray<Case>, resource: typeof Handlers.resour
   const config = ProviderConfig.make(Object.fromEntries(settings) as Record<never, never>)
   const resources = cases.map((one) => {
     const { seed, design, service } = one
-    return resource(design, {
-      seed,
+    const wiring: Handlers.Wiring = {
       name: `case${seed}`,
       gate: config.gate(`beta${seed}`, { enable: `use_beta${seed}` as never, default: "closed" }),
       client: (build) => config.client([`host${seed}` as never], (given: Tree) => build(String(given[`host${seed}`]))),
       service,
       file: () => one.file
-    })
+    }
+    return server && design.wire ? server.resource(design, design.wire, wiring) : Handlers.resource(design, wiring)
   })
-  return Provider.make("gen", { config, resources, strict: isStrict(cases[0]?.seed ?? 0) } as never)
+  return Provider.make("gen", { config, resources } as never)
 }
 
 const envOf = (cases: ReadonlyArray<Case>, when: "atPlan" | "atApply"): Record<string, string | undefined> => {
@@ -81,6 +85,16 @@ const envOf = (cases: ReadonlyArray<Case>, when: "atPlan" | "atApply"): Record<s
   ])
 }
 
+/** The settings that are unknown until the apply. */
+const blockOf = (cases: ReadonlyArray<Case>): Tree =>
+  Object.fromEntries(
+    cases.flatMap(({ seed, attempt: { unknown, atApply } }) =>
+      unknown
+        ? [unknown === "host" ? [`host${seed}`, later(atApply.host)] : [`use_beta${seed}`, later(atApply.open)]]
+        : []
+    )
+  )
+
 /** The errors of each case. The CLIs give no address with the error of a delete, so there the text has to tell. */
 const errorsOf = (cases: ReadonlyArray<Case>, { diagnostics }: Harness.Result): Map<Case, Array<string>> => {
   const found = new Map<Case, Array<string>>()
@@ -90,16 +104,16 @@ const errorsOf = (cases: ReadonlyArray<Case>, { diagnostics }: Harness.Result): 
     const seed = /(?:case|beta|host|home)(\d+)/i.exec(`${address} ${text}`)?.[1]
     const one = cases.length === 1 ? cases[0] : cases.find((other) => String(other.seed) === seed)
     if (!one) throw new Error(`An error names no case: ${text}`)
-    found.set(one, [...(found.get(one) ?? []), text.slice(0, 400)])
+    found.set(one, [...(found.get(one) ?? []), text])
   }
   return found
 }
 
 /** Stops at the first round in which a case fails, since its object could hold up every later plan. */
-const play = async (seeds: ReadonlyArray<number>, { cli, resource = Handlers.resource }: Options) => {
+const play = async (seeds: ReadonlyArray<number>, cli: Options["cli"], server: Server) => {
   const { now, services } = fakeClock()
-  const cases = seeds.map((seed) => new Case(seed, now))
-  await using harness = await Harness.open(providerOf(cases, resource), { cli, services })
+  const cases = seeds.map((seed) => new Case(seed, now, server !== undefined))
+  await using harness = await Harness.open(providerOf(cases, server), { cli, services })
   let state = harness.state()
   const objectsOf = ({ type }: Case): ReadonlyArray<Tree> =>
     Object.entries(state).flatMap(([address, { attributes }]) => (address.startsWith(`${type}.`) ? [attributes] : []))
@@ -109,7 +123,7 @@ const play = async (seeds: ReadonlyArray<number>, { cli, resource = Handlers.res
     for (const { service, attempt } of cases) service.expect(attempt.planFault)
     const config = { resources: each(({ attempt }) => attempt.body), import: each(({ attempt }) => attempt.importId) }
     const replace = cases.flatMap(({ attempt, address }) => (attempt.replace ? [address] : []))
-    const made = await harness.plan({ ...config, env: envOf(cases, "atPlan") }, { replace })
+    const made = await harness.plan({ ...config, provider: blockOf(cases), env: envOf(cases, "atPlan") }, { replace })
     if (made.ok) return made
     const called = [...errorsOf(cases, made)].map(([one, errors]) => one.planFailed(errors))
     return called.every(Boolean) ? plan() : undefined
@@ -127,17 +141,15 @@ const play = async (seeds: ReadonlyArray<number>, { cli, resource = Handlers.res
 }
 
 /** Plays the seeds in batches. Cases that a neighbour's failure cut short are played again without it. */
-export const run = async (seeds: ReadonlyArray<number>, options: Options = {}): Promise<Report> => {
+export const run = async (seeds: ReadonlyArray<number>, { cli, kit }: Options = {}): Promise<Report> => {
+  await using server = kit ? await Kit.serve() : undefined
   // A CLI is slow to start. In process a neighbour only adds plans, since one failed refresh fails them all.
-  const size = options.cli ? stretch : 1
+  const size = cli ? 50 : 1
   const failures: Array<string> = []
   const events = new Set<string>()
   const left = [...seeds]
   while (left.length > 0) {
-    const alike = left
-      .slice(0, size)
-      .filter((seed) => Math.floor(seed / stretch) === Math.floor((left[0] ?? 0) / stretch))
-    for (const one of await play(left.splice(0, alike.length), options)) {
+    for (const one of await play(left.splice(0, size), cli, server)) {
       if (one.problems.length > 0) failures.push(one.report())
       else if (!one.done) left.unshift(one.seed)
       for (const event of one.events) events.add(event)

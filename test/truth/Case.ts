@@ -1,37 +1,12 @@
-/** One seed: its service, and the steps that an operator and the world around take. `Batch.ts` plans and applies them. */
+/** One seed: its service, its steps, and what the operator does about each error. `Batch.ts` plans and applies them. */
 import { Dice } from "../generated/Dice.ts"
 import * as Design from "./Design.ts"
 import * as Edits from "./Edits.ts"
 import * as Oracle from "./Oracle.ts"
-import { type Fault, isOrdered, Service } from "./Service.ts"
+import { Service } from "./Service.ts"
+import * as Steps from "./Steps.ts"
 
 type Tree = Design.Tree
-
-/** The settings that a saved plan does not hold. */
-export interface Settings {
-  readonly open: boolean
-  readonly waived: boolean
-  readonly host: string
-  /** Whether `accept_target_change` names the host. */
-  readonly accepted: boolean
-}
-
-/** One plan, and the apply of it. */
-export interface Attempt {
-  /** With `later` values. Undefined takes the resource out of the configuration. */
-  readonly body: Tree | undefined
-  readonly importId: string | undefined
-  readonly replace: boolean
-  readonly atPlan: Settings
-  readonly atApply: Settings
-  readonly planFault?: Fault
-  readonly applyFault?: Fault
-}
-
-/** So many seeds in a row are all `strict`, or all not, since that is an option of the provider. */
-export const stretch = 100
-
-export const isStrict = (seed: number): boolean => Math.floor(seed / stretch) % 2 === 0
 
 const steps = 4
 
@@ -39,31 +14,33 @@ export class Case {
   readonly seed: number
   readonly design: Design.Design
   readonly service: Service
-  /** The content of the local file that the hook reads. */
-  file = "v0"
-  attempt: Attempt
+  attempt: Steps.Attempt
   problems: ReadonlyArray<string> = []
   /** What the case has been through, for a check that the generator reaches everything. */
   readonly events: Set<string> = new Set()
-  readonly #dice: Dice
-  readonly #host: string
+  readonly #world: Steps.World
   readonly #history: Array<string> = []
-  readonly #forgotten = new Set<string>()
-  #config: Tree
   #before: Oracle.Evidence["before"] = { state: [], objects: new Map() }
   #imports = 0
   #imported = ""
   #taken = 0
   #unsettled = false
+  /** Whether the last create failed, so that its object may be tainted. */
+  #tainted = false
+  /** The ways out that the operator has taken in this step. None is offered twice. */
+  readonly #tried = new Set<string>()
+  #waivers: ReadonlyArray<string> | undefined
 
-  constructor(seed: number, now: () => number) {
+  constructor(seed: number, now: () => number, overHttp: boolean) {
+    const [dice, host] = [new Dice(`truth ${seed}`), `home${seed}`]
+    const design = Design.make(dice, overHttp)
+    const service = new Service(design, new Dice(`service ${seed}`), now)
+    const config = Edits.first(dice, design.shape)
+    this.#world = { dice, design, service, host, config, file: "v0", unmanaged: new Map(), gradeWritten: false }
     this.seed = seed
-    this.#dice = new Dice(`truth ${seed}`)
-    this.#host = `home${seed}`
-    this.design = Design.make(this.#dice, isStrict(seed))
-    this.service = new Service(this.design, new Dice(`service ${seed}`), now)
-    this.#config = Edits.first(this.#dice, this.design.shape)
-    const settings = { open: true, waived: true, host: this.#host, accepted: false }
+    this.design = design
+    this.service = service
+    const settings = { open: true, waived: true, host, accepted: false }
     this.attempt = { body: undefined, importId: undefined, replace: false, atPlan: settings, atApply: settings }
   }
 
@@ -76,59 +53,80 @@ export class Case {
     return `${this.type}.it${this.#imports}`
   }
 
+  get file(): string {
+    return this.#world.file
+  }
+
   get done(): boolean {
     return this.problems.length > 0 || (this.#taken === steps && !this.#unsettled)
   }
 
   /** Sets `attempt`: the next step, or after a failure, or at the end, the same configuration with nothing in its way. */
   advance(): void {
-    if (this.#unsettled || this.done) this.#calm()
-    else this.#step()
+    if (this.#unsettled || this.done) {
+      this.#calm()
+      return
+    }
+    const log: Array<string> = []
+    this.#tried.clear()
+    this.attempt = Steps.next(this.#world, ++this.#taken, log)
+    if (this.attempt.importId) [this.#imports, this.#imported] = [this.#imports + 1, this.attempt.importId]
+    if (log.some((one) => one.startsWith("drift"))) this.events.add("drift")
+    if (this.attempt.unknown) this.events.add(`unknown ${this.attempt.unknown}`)
+    this.#history.push(`step ${this.#taken}: ${log.join("; ")}`)
   }
 
   /** The plan had these errors. True if the step called for them, and is now to be planned again without the cause. */
   planFailed(errors: ReadonlyArray<string>): boolean {
-    const { atPlan, planFault: _, ...rest } = this.attempt
-    const struck = this.service.requests.some(({ failed }) => failed)
-    this.#history.push(`  the plan failed: ${errors[0]}`)
-    if (struck) this.attempt = { ...rest, atPlan }
-    else if (atPlan.accepted) this.#calm()
+    const struck = this.#note("the plan sent", errors)
+    if (struck) this.attempt = { ...this.attempt, planFault: undefined }
+    else if (this.attempt.atPlan.accepted || this.#takeWayOut(errors)) this.#calm()
     else this.problems = [`a plan fails for no reason: ${errors[0]}`]
-    this.events.add(struck ? "failed refresh" : "refused move")
+    this.events.add(struck ? "failed refresh" : "refused plan")
     return this.problems.length === 0
   }
 
   /** Called between the plan and its apply. */
   planned(state: ReadonlyArray<Tree>, action: string | undefined): void {
-    this.#before = { state, objects: new Map(this.service.objects) }
-    if (!this.attempt.atPlan.open)
-      for (const one of Oracle.gatedValues(this.design, this.service)) this.#forgotten.add(one)
+    const { service, attempt } = this
+    this.#note(`planned: ${action ?? "no change"}, after`, [])
+    for (const [id, { tree }] of attempt.meddled ? service.objects : [])
+      service.byHand(this.#world.host, { ...tree, [attempt.meddled ?? ""]: "meddled" }, id)
+    this.#before = { state, objects: new Map(service.objects) }
     this.events.add(action ?? "no change")
-    if (this.attempt.importId) this.events.add("import")
-    this.#history.push(`  planned: ${action ?? "no change"}`)
-    this.service.expect(this.attempt.applyFault)
+    if (attempt.importId) this.events.add("import")
+    service.expect(attempt.applyFault)
   }
 
   applied(state: ReadonlyArray<Tree>, errors: ReadonlyArray<string>): void {
-    const { design, service, file } = this
-    const { body, atPlan, atApply } = this.attempt
-    const config = body && this.#config
-    const [host, before, forgotten] = [this.#host, this.#before, this.#forgotten]
-    const evidence = { design, service, host, config, file, state, before, forgotten }
-    const struck = service.requests.some(({ failed }) => failed)
-    const sent = service.requests.map(
-      ({ version, method, failed }) => `${version} ${method}${failed ? " (fails)" : ""}`
-    )
-    this.#history.push(`  sent: ${sent.join(", ") || "nothing"}`, ...errors.map((error) => `  error: ${error}`))
-    this.#unsettled = errors.length > 0
-    if (!service.objects.has(this.attempt.importId ?? "")) this.attempt = { ...this.attempt, importId: undefined }
-    const problems = [...(this.#unsettled ? Oracle.failed(evidence) : Oracle.passed(evidence))]
+    const { design, service, host, file, unmanaged } = this.#world
+    const { body, atPlan, atApply, unknown, meddled, importId = "" } = this.attempt
+    const [config, before] = [body && this.#world.config, this.#before]
+    const open = atPlan.open && atApply.open && unknown === undefined
+    const evidence = { design, service, host, config, file, state, before, open, unmanaged, meddled }
+    const struck = this.#note("sent", errors)
+    const failed = errors.length > 0
+    const problems = [
+      ...(failed ? Oracle.failed(evidence) : Oracle.passed(evidence)),
+      ...Oracle.advice(evidence, errors)
+    ]
+    service.finishJobs()
+    // Nobody learns the id of such an object, so the operator has to delete it by hand.
+    if (service.requests.some(({ method, met }) => method === "POST" && (met === "lost" || met === "job")))
+      service.objects.delete(
+        [...service.objects.keys()].find((id) => !before.objects.has(id) && !state.some((one) => one.id === id)) ?? ""
+      )
+    const recorded = failed && importId ? [...state, { id: importId }] : state
+    problems.push(...Oracle.nothingLost({ ...evidence, state: recorded }, this.#mayDelete()))
     if (!atPlan.open) problems.push(...Oracle.unconsented(evidence))
-    if (this.#unsettled) {
+    if (failed) {
       this.events.add(struck ? "failed apply" : "refused apply")
       if (atApply !== atPlan) problems.push(...Oracle.refused(evidence))
-      else if (!struck) problems.push(`an apply fails for no reason: ${errors[0]}`)
+      else if (!struck && !meddled && !this.#takeWayOut(errors))
+        problems.push(`an apply fails for no reason: ${errors[0]}`)
     }
+    this.#remember(failed)
+    this.#unsettled = failed || meddled !== undefined
     this.problems = problems
     if (problems.length === 0) return
     const objects = [...service.objects.values()].map(({ tree }) => tree)
@@ -137,99 +135,83 @@ export class Case {
   }
 
   report(): string {
-    const { shape, manners, ...author } = this.design
-    const habits = Object.entries({ strict: isStrict(this.seed), ...manners, ...author })
+    const { shape, manners, wire, ...author } = this.design
+    const habits = Object.entries({ ...manners, ...wire, ...author })
       .filter(([, value]) => value && value !== "none")
       .map(([name, value]) => (value === true ? name : `${name}=${value}`))
     const head = [`Seed ${this.seed}: ${this.problems[0]}`, ...this.problems.slice(1, 3)]
     return [...head, `schema: ${Design.outline(shape)}`, `manners: ${habits.join(" ")}`, ...this.#history].join("\n  ")
   }
 
+  /** Adds the requests and errors of a plan or an apply to the history. Gives whether any met a fault. */
+  #note(title: string, errors: ReadonlyArray<string>): boolean {
+    const { requests } = this.service
+    const sent = requests
+      .map(
+        ({ version, method, id, met }) =>
+          `${version} ${method === "GET" && !id ? "list" : method}${met ? ` (${met})` : ""}`
+      )
+      .filter((line, at, all) => line !== all[at - 1] || line !== all[at - 2])
+    this.#history.push(
+      `  ${title} ${sent.join(", ") || "nothing"}`,
+      ...errors.map((one) => `  error: ${one.slice(0, 500)}`)
+    )
+    for (const { met } of requests) if (met) this.events.add(met)
+    return requests.some(({ met }) => met)
+  }
+
+  /** Whether the step gives a reason to delete the object that the apply began with. */
+  #mayDelete(): boolean {
+    const { body, replace } = this.attempt
+    const [old] = this.#before.objects.values()
+    const { unmanaged } = this.#world
+    const differs = (name: string) => (body?.[name] ?? (unmanaged.get(name) || null)) !== (old?.tree[name] ?? null)
+    return body === undefined || replace || this.#tainted || differs("name") || differs("image")
+  }
+
+  #remember(failed: boolean): void {
+    const world = this.#world
+    const { objects, requests } = this.service
+    const isNew = [...objects.keys()].some((id) => !this.#before.objects.has(id))
+    this.#tainted = failed && (isNew || this.#tainted)
+    if (isNew || objects.size === 0) world.unmanaged.clear()
+    if (!objects.has(this.attempt.importId ?? "")) this.attempt = { ...this.attempt, importId: undefined }
+    if (!failed)
+      for (const name of world.unmanaged.keys()) if (world.config[name] !== null) world.unmanaged.delete(name)
+    const written = !failed && requests.some(({ body }) => body?.grade)
+    world.gradeWritten = Boolean(world.config.grade) && (written || (world.gradeWritten && !isNew))
+  }
+
+  /** Does what an operator would about an error that the situation calls for. False if it calls for none. */
+  #takeWayOut(errors: ReadonlyArray<string>): boolean {
+    const world = this.#world
+    const [stored] = this.service.objects.values()
+    if (!stored) return false
+    const text = errors.join("\n")
+    const put = this.design.wire?.updateWith === "PUT"
+    const imported = stored.tree.id === this.#imported
+    const once = (way: string, calledFor: boolean): boolean =>
+      calledFor && this.#tried.size < this.#tried.add(way).size && this.#history.push(`the operator ${way}`) > 0
+    const needsGate = stored.moved || (put && Design.usesBeta(this.design.shape, stored.tree))
+    if (once("opens the gate", !this.attempt.atPlan.open && needsGate && /beta/i.test(text))) {
+      this.attempt = { ...this.attempt, atPlan: { ...this.attempt.atPlan, open: true } }
+      return true
+    }
+    const offered = /ignore_validation = (\[.*?\])/.exec(text)?.[1]
+    if (offered && once(`vouches with ${offered}`, imported && /image|password/.test(offered))) {
+      this.#waivers = [...(this.#waivers ?? []), ...JSON.parse(offered)]
+      const name = offered.includes("image") ? "image" : "password"
+      if (name in stored.tree) world.config = { ...world.config, [name]: stored.tree[name] }
+      world.config = { ...world.config, ignore_validation: this.#waivers }
+      return true
+    }
+    return false
+  }
+
   #calm(): void {
     const { body, importId, atPlan } = this.attempt
-    const settings = { ...atPlan, host: this.#host, accepted: false }
-    this.attempt = { body: body && this.#config, importId, replace: false, atPlan: settings, atApply: settings }
+    const settings = { ...atPlan, host: this.#world.host, accepted: false }
+    this.attempt = { body: body && this.#world.config, importId, replace: false, atPlan: settings, atApply: settings }
     this.#history.push("again")
-  }
-
-  /** A change in the console. Nothing could notice one to an unread value, or to a gated one that is not managed. */
-  #drift(id: string, tree: Tree, log: Array<string>): void {
-    const { shape } = this.design
-    const did: Array<string> = []
-    const limits: Edits.Limits = {
-      mayChange: (role, now) => (role === "gated" ? Boolean(now) : role !== "secret" && role !== "initial"),
-      mayReorder: (collection) => isOrdered(collection) || collection.kind === "set",
-      inserted: (collection, element) => Edits.without(collection, element, ["gated", "secret"])
-    }
-    const changed = Edits.edit(this.#dice, shape, tree, limits, did)
-    this.service.byHand(this.#host, this.#dice.percent(15) ? { ...changed, file: "tampered" } : changed, id)
-    // A value that was given up stays so, whatever becomes of it.
-    if (this.#forgotten.size > 0) {
-      const places = new Set([...this.#forgotten].map((one) => one.replace(/\S*$/, "")))
-      for (const one of Oracle.gatedValues(this.design, this.service))
-        if (places.has(one.replace(/\S*$/, ""))) this.#forgotten.add(one)
-    }
-    log.push(...did.map((one) => `drift: ${one}`))
-  }
-
-  #step(): void {
-    const [dice, { shape }, log] = [this.#dice, this.design, [] as Array<string>]
-    const [existing] = this.service.objects
-    const chance = (percent: number, event: string): boolean => {
-      const happens = dice.percent(percent)
-      if (happens) log.push(event)
-      return happens
-    }
-    let importId: string | undefined
-    let present = existing !== undefined
-    if (chance(existing ? 5 : 15, "made by hand, and imported")) {
-      this.service.objects.clear()
-      importId = this.service.byHand(this.#host, { ...this.#config, file: this.file })
-      this.#imports++
-      this.#imported = importId
-      present = false
-    } else if (existing && chance(3, "deleted by hand")) {
-      this.service.objects.clear()
-      present = false
-    } else if (existing && dice.percent(25)) {
-      this.#drift(existing[0], existing[1].tree, log)
-      this.events.add("drift")
-    }
-
-    const limits: Edits.Limits = {
-      // An import cannot know what an unread value is, so the configuration has to say what is there.
-      mayChange: (role, now) =>
-        role === "initial"
-          ? !importId && (now !== null || !this.service.objects.has(this.#imported))
-          : role !== "secret" || !importId,
-      mayReorder: () => true,
-      inserted: (_, element) => element
-    }
-    for (let count = existing || importId ? dice.pick([0, 1, 1, 1, 2, 3]) : 0; count > 0; count--)
-      this.#config = Edits.edit(dice, shape, this.#config, limits, log)
-    if (existing && chance(12, "renamed")) this.#config = { ...this.#config, name: `name${this.#taken}` }
-    if (Design.has(shape, "digest") && chance(30, "the file changes")) this.file = `v${this.#taken + 1}`
-    const open = !chance(12, "gate closed")
-    const cleared = open && present && chance(8, "every gated value is removed")
-    if (!open || cleared) this.#config = Edits.without(shape, this.#config, ["gated"])
-    const removed = present && chance(4, "removed")
-    const replace = present && !removed && chance(6, "-replace")
-    const body = removed ? undefined : Edits.obscure(dice, shape, this.#config, dice.pick([0, 0, 0, 8, 25]), log)
-
-    const atPlan = { open, waived: true, host: this.#host, accepted: false }
-    const elsewhere = `other${this.seed}`
-    const fault = { at: dice.pick([0, 0, 1, 1, 1, 2, 2, 3]), lost: dice.percent(30) }
-    const moved = { ...atPlan, host: elsewhere, accepted: true }
-    const hazards: ReadonlyArray<readonly [number, string, Partial<Attempt>]> = [
-      [open && !cleared ? 10 : 50, "the gate flips before the apply", { atApply: { ...atPlan, open: !open } }],
-      ["tier" in this.#config ? 12 : 0, "the waiver goes before the apply", { atApply: { ...atPlan, waived: false } }],
-      [5, "the target moves before the apply", { atApply: { ...atPlan, host: elsewhere } }],
-      [present ? 3 : 0, "an empty target is accepted", { atPlan: moved, atApply: moved }],
-      [4, `request ${fault.at % 2} of the plan fails`, { planFault: { at: fault.at % 2, lost: false } }],
-      [35, `request ${fault.at} of the apply fails${fault.lost ? " after acting" : ""}`, { applyFault: fault }]
-    ]
-    const hazard = hazards.find(([percent, event]) => chance(percent, event))?.[2]
-    this.attempt = { body, importId, replace, atPlan, atApply: atPlan, ...hazard }
-    this.#history.push(`step ${++this.#taken}: ${log.join("; ")}`)
   }
 }

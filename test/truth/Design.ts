@@ -1,7 +1,6 @@
 /** What a seed decides once for a case: the schema of its resource, and the manners of its service. Plain data. */
 import type { Dice } from "../generated/Dice.ts"
-
-export type Scalar = string | number | boolean | null
+import { on } from "./Pending.ts"
 
 /** An object or an element, in a configuration, a request, the service or state. */
 export type Tree = Record<string, unknown>
@@ -9,15 +8,26 @@ export type Tree = Record<string, unknown>
 export type Role =
   /** Required: what the service knows an element by. At the top, a change of it replaces. */
   | "identity"
+  /** Required, and free to change. It keeps a single block from being empty. */
+  | "required"
   | "plain"
   | "defaulted"
   | "gated"
+  /** Gated, with a default that the service has too. */
+  | "gatedDefault"
+  /** Only the beta API takes the value `betaValue`. */
+  | "gatedValue"
   /** Configured, or else chosen by the service. */
   | "chosen"
   /** Configured, and never shown. */
   | "secret"
   /** Like a secret, and only a create takes it. */
   | "initial"
+  /** Never in state. It is to be sent at create, and when the member with the role `version` changes. */
+  | "writeOnly"
+  | "version"
+  /** The service's own, and no part of the schema. With the type `label`, it is a key among the object's labels. */
+  | "undeclared"
   /** A rule allows only some of the values that the service takes. */
   | "ruled"
   | "id"
@@ -31,7 +41,8 @@ export type Role =
 export interface Member {
   readonly name: string
   readonly role: Role
-  readonly type: "string" | "number" | "boolean"
+  /** `labels` is a map of strings. A `block`, and each of `blocks`, has a `level`. Those are written whole. */
+  readonly type: "string" | "number" | "boolean" | "labels" | "label" | "block" | "blocks"
 }
 
 export interface Shape {
@@ -41,7 +52,7 @@ export interface Shape {
 
 export interface Collection extends Shape {
   readonly name: string
-  readonly kind: "list" | "set" | "map"
+  readonly kind: "list" | "set" | "map" | "single"
   readonly block: boolean
   readonly keyed: boolean
 }
@@ -61,11 +72,31 @@ export interface Manners {
   readonly drops: "none" | "written" | "all"
   /** For how many milliseconds no request finds a new object. */
   readonly lag: number
+  /** Gives an `ETag`, and obeys `If-Match`. */
+  readonly etags: boolean
+  /** Once an object has had a gated value, only the beta API knows it. That API then takes whole objects. */
+  readonly unmixed: boolean
+}
+
+/** The manners of a service that is reached over HTTP. */
+export interface Wire {
+  readonly case: "snake" | "camel"
+  readonly updateWith: "PATCH" | "merge-patch" | "PUT"
+  /** Whether the service's own 404 has no body. */
+  readonly empty404: boolean
+  /** Whether the client is told that replicas lag. */
+  readonly clientLag: boolean
 }
 
 export interface Design {
   readonly shape: Shape
   readonly manners: Manners
+  /** Undefined for handlers that are written by hand. */
+  readonly wire: Wire | undefined
+  /** Whether secrets and tokens are declared `sensitive`. */
+  readonly sensitive: boolean
+  /** Whether the author knows of the lag, and declares `appearsWithin`. */
+  readonly lagDeclared: boolean
   /** Whether `update` sends its whole input, and not only the changes. */
   readonly sendsAll: boolean
   /** Whether ids are declared with `volatile: false`. */
@@ -74,87 +105,150 @@ export interface Design {
   readonly vagueHook: boolean
 }
 
-export const defaults = { string: "standard", number: 7, boolean: true } as const
+export const defaults: Readonly<Tree> = { string: "standard", number: 7, boolean: true }
+
+export const betaValue = "z"
+
+/** The start of every secret. */
+export const secretMark = "s3cret-"
+
+/** The key that the service adds to labels. */
+export const ownLabel = "sys"
+
+/** Whether only the beta API takes this value of the member. */
+export const needsBeta = ({ role }: Pick<Member, "role">, value: unknown): boolean =>
+  role === "gatedValue"
+    ? value === betaValue
+    : (role === "gated" || role === "gatedDefault") &&
+      (typeof value === "object" ? !isEmpty(value) : value !== undefined)
+
+export const gatedRoles: ReadonlyArray<Role> = ["gated", "gatedDefault", "gatedValue"]
+
+export const isEmpty = (value: unknown): boolean =>
+  !value || (typeof value === "object" && Object.keys(value).length === 0)
 
 export const isComputed = ({ role }: Pick<Member, "role">): boolean =>
   ["id", "token", "rating", "digest"].includes(role)
 
-export const has = (shape: Shape, role: Role): boolean =>
-  shape.members.some((member) => member.role === role) || shape.collections.some((inner) => has(inner, role))
+export const has = (shape: Shape, ...roles: ReadonlyArray<Role>): boolean =>
+  shape.members.some(({ role }) => roles.includes(role)) || shape.collections.some((inner) => has(inner, ...roles))
 
 /** The service's name for an element of a list or set. */
 export const identity = ({ members }: Shape, element: Tree): string =>
   members.flatMap(({ name, role }) => (role === "identity" ? [element[name]] : [])).join("+")
 
+/** Each element with its index or label. A single block is the element `it`. */
+export const slots = ({ kind }: Collection, held: unknown): Array<[string, Tree]> =>
+  kind === "single" ? (held ? [["it", held as Tree]] : []) : Object.entries((held ?? {}) as Record<string, Tree>)
+
+export const isNamed = ({ kind }: Pick<Collection, "kind">): boolean => kind === "list" || kind === "set"
+
 /** Each element with its identity, which in a map is its label. */
 export const elements = (collection: Collection, held: unknown): Array<[string, Tree]> =>
-  collection.kind === "map"
-    ? Object.entries((held ?? {}) as Record<string, Tree>)
-    : ((held ?? []) as Array<Tree>).map((element) => [identity(collection, element), element])
+  isNamed(collection)
+    ? ((held ?? []) as Array<Tree>).map((element) => [identity(collection, element), element])
+    : slots(collection, held)
 
 /** The reverse of `elements`. */
-export const collect = ({ kind }: Collection, entries: ReadonlyArray<readonly [string, unknown]>): unknown =>
-  kind === "map" ? Object.fromEntries(entries) : entries.map(([, element]) => element)
+export const collect = ({ kind }: Collection, entries: ReadonlyArray<readonly [string, unknown]>): unknown => {
+  if (kind === "single") return entries[0]?.[1] ?? null
+  return kind === "map" ? Object.fromEntries(entries) : entries.map(([, element]) => element)
+}
+
+/** Whether only its order says which element of a collection is which, as far as a provider is told. */
+export const isOrdered = ({ kind, keyed }: Collection): boolean => kind === "list" && !keyed
+
+/** Whether any value in the tree needs the beta API. */
+export const usesBeta = ({ members, collections }: Shape, tree: Tree): boolean =>
+  members.some((member) => needsBeta(member, tree[member.name])) ||
+  collections.some((one) => slots(one, tree[one.name]).some(([, inner]) => usesBeta(one, inner)))
 
 const text = (name: string, role: Role): Member => ({ name, role, type: "string" })
 
-const members = (dice: Dice): Array<Member> => {
+const some = (dice: Dice, chances: ReadonlyArray<readonly [number, ...Array<Member>]>): Array<Member> =>
+  chances.flatMap(([chance, ...members]) => (dice.percent(chance) && on(members[0]?.name ?? "") ? members : []))
+
+const members = (dice: Dice, unmixed: boolean): Array<Member> => {
   const typed = (name: string, role: Role): Member => ({ name, role, type: dice.pick(["string", "number", "boolean"]) })
-  const chances: ReadonlyArray<readonly [number, Member]> = [
+  return some(dice, [
     [75, typed("size_in_gb", "plain")],
     [25, text("note", "plain")],
     [30, typed("mode", "defaulted")],
     [55, typed("mfa_level", "gated")],
     [15, text("risk", "gated")],
+    [12, { name: "shield", role: "gated", type: dice.pick(["block", "blocks"]) }],
+    [12, text("channel", "gatedValue")],
     [20, text("pool", "chosen")],
     [20, text("password", "secret")],
     [30, text("token", "token")],
-    [10, text("rating", "rating")],
-    [15, text("digest", "digest")]
-  ]
-  return chances.flatMap(([chance, member]) => (dice.percent(chance) ? [member] : []))
+    [unmixed ? 0 : 10, text("rating", "rating")],
+    [15, text("digest", "digest")],
+    [40, text("extra", "undeclared")]
+  ])
 }
 
-const collection = (dice: Dice, name: string, depth: number, inBlock: boolean): Collection => {
-  const kind = dice.pick(["list", "list", "set", "set", "map"])
+const collection = (dice: Dice, name: string, depth: number, inBlock: boolean, unmixed: boolean): Collection => {
+  const kind = dice.pick(["list", "list", "set", "set", "map", on("single") ? "single" : "map"])
   const block = inBlock && dice.percent(55)
-  const keyed = kind !== "map" && dice.percent(50)
+  const keyed = isNamed({ kind }) && dice.percent(50)
   const own = [
-    kind === "map" ? text("label", "plain") : text("name", "identity"),
+    isNamed({ kind }) ? text("name", "identity") : text("label", kind === "map" ? "plain" : "required"),
     ...(keyed && dice.percent(25) ? [text("zone", "identity")] : []),
     ...(dice.percent(65) ? [text("id", "id")] : []),
-    ...members(dice)
+    ...members(dice, unmixed)
   ]
   const nests = depth < 3 && dice.percent(30 / depth)
-  const collections = nests ? [collection(dice, `inner_part${depth}`, depth + 1, block)] : []
+  const collections = nests ? [collection(dice, `inner_part${depth}`, depth + 1, block, unmixed)] : []
   return { name, kind, block, keyed, members: dice.shuffle(own), collections }
 }
 
-/** Only a `strict` provider can tell a field that is left out from one that was cleared. */
-export const make = (dice: Dice, strict: boolean): Design => {
-  const drops = dice.pick(["none", "none", "written", "all"])
+export const make = (dice: Dice, overHttp: boolean): Design => {
+  const unmixed = dice.percent(12) && on("unmixed")
+  const drops = unmixed ? "none" : dice.pick(["none", "none", "written", on("dropsAll") ? "all" : "none"])
   const renumbers = dice.percent(12)
+  const lag = dice.percent(20) ? dice.pick([500, 4000, on("slow") ? 45_000 : 4000]) : 0
+  const labels: Member = { name: "labels", role: "plain", type: "labels" }
   const own = [
     text("id", "id"),
     text("name", "identity"),
-    ...(dice.percent(50) ? [text("tier", "ruled")] : []),
-    ...(dice.percent(15) ? [text("image", "initial")] : []),
-    ...members(dice)
+    ...some(dice, [
+      [50, text("tier", "ruled")],
+      [15, text("image", "initial")],
+      [20, text("grade", "gatedDefault")],
+      [15, text("key_wo", "writeOnly"), text("key_wo_version", "version")],
+      dice.percent(50) && on("own_label")
+        ? [40, labels, { name: "own_label", role: "undeclared", type: "label" }]
+        : [40, labels]
+    ]),
+    ...members(dice, unmixed),
+    ...(unmixed ? [text("preview", "gated")] : [])
   ]
+  const wire: Wire = {
+    case: dice.pick(["snake", "camel"]),
+    // A service that drops every gated value is the likeliest to take a PUT.
+    updateWith: drops === "all" && dice.percent(40) ? "PUT" : dice.pick(["PATCH", "merge-patch", "PUT"]),
+    empty404: dice.percent(30),
+    clientLag: dice.percent(50) && lag > 0 && lag < 10_000
+  }
   return {
     shape: {
       members: own,
-      collections: dice.several(1, dice.pick([1, 1, 2]), (at) => collection(dice, `group${at}`, 1, true))
+      collections: dice.several(1, dice.pick([1, 1, 2]), (at) => collection(dice, `group${at}`, 1, true, unmixed))
     },
     manners: {
-      omits: strict && dice.percent(60),
+      omits: dice.percent(40) && on("omits"),
       silent: dice.percent(40),
       masks: dice.percent(50),
       reorders: dice.percent(40),
       renumbers,
       drops,
-      lag: dice.percent(20) ? dice.pick([500, 4000]) : 0
+      lag,
+      etags: dice.percent(50),
+      unmixed
     },
+    wire: overHttp ? wire : undefined,
+    sensitive: dice.percent(40) && on("sensitive"),
+    lagDeclared: (dice.percent(40) || !on("slow")) && lag > 0,
     sendsAll: drops !== "written" && dice.percent(40),
     steadyIds: !renumbers && dice.percent(40),
     vagueHook: dice.percent(40)

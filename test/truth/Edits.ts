@@ -1,26 +1,36 @@
 /** Makes configurations, and changes them as an operator would. Also what someone does in the service's console. */
 import { later } from "plansafe/testing"
 import type { Dice } from "../generated/Dice.ts"
-import type { Member, Role, Scalar, Shape, Tree } from "./Design.ts"
-import { type Collection, collect, elements, identity, isComputed } from "./Design.ts"
+import type { Member, Role, Shape, Tree } from "./Design.ts"
+import { type Collection, collect, elements, identity, isComputed, isNamed, needsBeta, secretMark } from "./Design.ts"
 
 /** Two of them would not survive being taken for the name of a property, and spelt in another case. */
 const names = ["a", "b", "c_c", "dD", "e"]
 
 /** Few values, so that elements often look alike. A chosen one names its owner, since no configuration may hold it later. */
-const value = (dice: Dice, { role, type }: Member, path: string): Scalar => {
+const value = (dice: Dice, { role, type }: Member, path: string): unknown => {
+  const letter = () => dice.pick(["x", "y", "z"])
   if (role === "ruled") return dice.pick(["old", "new", "newer"])
+  if (role === "required" || role === "version") return letter()
+  if (role === "writeOnly") return secretMark + letter()
   if (dice.percent(role === "chosen" ? 60 : 30)) return null
   if (role === "chosen") return `${path}@${dice.below(3)}`
+  if (role === "secret") return secretMark + letter()
+  if (role === "gatedDefault") return dice.pick(["standard", "standard", "x"])
+  if (role === "gatedValue") return letter()
+  if (type === "labels") return Object.fromEntries(dice.several(0, 3, () => [dice.pick(names), letter()]))
+  if (type === "block") return { level: letter() }
+  if (type === "blocks") return dice.several(1, 2, () => ({ level: letter() }))
   if (type === "boolean") return dice.percent(65)
   return type === "number" ? dice.below(4) : dice.pick(["x", "y", "z", "x", "y", "z", ""])
 }
 
+const isConfigured = (member: Member): boolean =>
+  member.role !== "identity" && member.role !== "undeclared" && !isComputed(member)
+
 const fresh = (dice: Dice, shape: Shape, path: string, given: Tree): Tree => {
   const tree = { ...given }
-  for (const member of shape.members) {
-    if (member.role !== "identity" && !isComputed(member)) tree[member.name] = value(dice, member, path)
-  }
+  for (const member of shape.members.filter(isConfigured)) tree[member.name] = value(dice, member, path)
   for (const collection of shape.collections) {
     const entries: Array<[string, Tree]> = []
     for (let count = dice.pick(path === "" ? [0, 1, 2, 2, 3, 3] : [0, 1, 2]); count > 0; count--)
@@ -41,7 +51,7 @@ const another = (
   const given = Object.fromEntries(
     keys.map(({ name }) => [name, dice.pick(keys.length > 1 ? names.slice(0, 2) : names)])
   )
-  const label = collection.kind === "map" ? dice.pick(names) : identity(collection, given)
+  const label = isNamed(collection) ? identity(collection, given) : collection.kind === "map" ? dice.pick(names) : "it"
   if (taken.some(([other]) => other === label)) return []
   return [[label, fresh(dice, collection, `${path}${collection.name}[${label}].`, given)]]
 }
@@ -60,7 +70,7 @@ export interface Limits {
 export const edit = (dice: Dice, shape: Shape, tree: Tree, limits: Limits, log: Array<string>, path = ""): Tree => {
   if (shape.collections.length === 0 || dice.percent(path === "" ? 20 : 50)) {
     const open = shape.members.filter(
-      (member) => member.role !== "identity" && !isComputed(member) && limits.mayChange(member.role, tree[member.name])
+      (member) => isConfigured(member) && limits.mayChange(member.role, tree[member.name])
     )
     if (open.length === 0) return tree
     const member = dice.pick(open)
@@ -90,14 +100,18 @@ export const edit = (dice: Dice, shape: Shape, tree: Tree, limits: Limits, log: 
   return { ...tree, [collection.name]: collect(collection, entries) }
 }
 
-/** The tree with null in each member of these roles. */
-export const without = (shape: Shape, tree: Tree, roles: ReadonlyArray<Role>): Tree => {
+/** The tree with null for each value that `goes`. By default those are the ones that need the beta API. */
+export const without = (
+  shape: Shape,
+  tree: Tree,
+  goes: (member: Member, value: unknown) => boolean = needsBeta
+): Tree => {
   const copy = { ...tree }
-  for (const { name, role } of shape.members) if (roles.includes(role)) copy[name] = null
+  for (const member of shape.members) if (goes(member, tree[member.name])) copy[member.name] = null
   for (const collection of shape.collections) {
     const held = tree[collection.name]
     if (!held) continue
-    const entries = elements(collection, held).map(([label, one]) => [label, without(collection, one, roles)] as const)
+    const entries = elements(collection, held).map(([label, one]) => [label, without(collection, one, goes)] as const)
     copy[collection.name] = collect(collection, entries)
   }
   return copy
@@ -110,7 +124,7 @@ export const obscure = (dice: Dice, shape: Shape, tree: Tree, chance: number, lo
     log.push(`later ${path}${name}`)
     copy[name] = later(tree[name])
   }
-  for (const { name, role } of shape.members) {
+  for (const { name, role } of shape.members.filter(({ role }) => role !== "writeOnly")) {
     // An element whose name is unknown is the hardest to recognise.
     if ((tree[name] ?? null) !== null && dice.percent(role === "identity" && path !== "" ? chance * 3 : chance))
       hide(name)

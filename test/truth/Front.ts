@@ -3,20 +3,28 @@
  * reply back. It uses nothing of the library, and refuses what a careful service would: a name that it does not know,
  * another element's id, and a beta write that would undo a stable value.
  */
-import { type Collection, collect, elements, isComputed, type Member, type Shape, type Tree } from "./Design.ts"
-import type { Request, Response, Service } from "./Service.ts"
+import { isDeepStrictEqual } from "node:util"
+import {
+  type Collection,
+  collect,
+  type Design,
+  elements,
+  gatedRoles,
+  isComputed,
+  isEmpty,
+  type Member,
+  ownLabel,
+  type Shape,
+  slots,
+  type Tree,
+  type Wire
+} from "./Design.ts"
+import { without } from "./Edits.ts"
+import * as Faults from "./Faults.ts"
+import { noSuchObject, type Request, type Response, type Service } from "./Service.ts"
 
-/** What a seed decides about the way to its service. */
-export interface Wire {
-  readonly case: "snake" | "camel"
-  readonly updateWith: "PATCH" | "merge-patch" | "PUT"
-  /** Whether a request that fails goes on failing when it is sent again. Otherwise the first retry gets through. */
-  readonly lasting: boolean
-}
-
-export interface Incoming extends Pick<Request, "host" | "version"> {
+export interface Incoming extends Pick<Request, "host" | "version" | "id" | "ifMatch"> {
   readonly method: string
-  readonly id: string | undefined
   readonly contentType: string | undefined
   readonly text: string
 }
@@ -38,7 +46,7 @@ const merged = (target: unknown, patch: unknown): unknown => {
 
 const eachElement = (collection: Collection, held: unknown, change: (element: Tree) => Tree): unknown => {
   if (held === null || held === undefined) return null
-  const entries = Object.entries(held).map(([at, one]) => [at, one && change(one)] as const)
+  const entries = slots(collection, held).map(([at, one]) => [at, one && change(one)] as const)
   return collect(collection, entries)
 }
 
@@ -48,12 +56,13 @@ const same: Spelling = (name) => name
 const camel: Spelling = (name) => name.replace(/_(.)/g, (_, letter) => letter.toUpperCase())
 
 /** Spells the names of members and collections in another way. The labels of a map are data, and stay. */
-const respelt = (shape: Shape, tree: Tree, from: Spelling, to: Spelling): Tree =>
+const respelt = (shape: Shape, tree: Tree, from: Spelling, to: Spelling, refuses = false): Tree =>
   Object.fromEntries(
     Object.entries(tree).map(([key, value]) => {
       const known = [...shape.members, ...shape.collections].find(({ name }) => from(name) === key)
-      if (!known) throw new Refused(`There is no property ${key}.`)
-      const inner = "kind" in known ? eachElement(known, value, (one) => respelt(known, one, from, to)) : value
+      if (!known && refuses) throw new Refused(`There is no property ${key}.`)
+      if (!known) return [key, value]
+      const inner = "kind" in known ? eachElement(known, value, (one) => respelt(known, one, from, to, refuses)) : value
       return [to(known.name), inner]
     })
   )
@@ -84,8 +93,10 @@ const checkIds = ({ collections }: Shape, body: Tree, required: boolean, path = 
 /** The service's beta write passes over stable values, where a real one would store those that it is sent. */
 const checkStable = (shape: Shape, body: Tree, stored: Tree, path = ""): void => {
   for (const { name, role } of shape.members) {
-    const kept = isComputed({ role }) || role === "gated" || role === "initial" || (role === "chosen" && !body[name])
-    if (name in body && !kept && (body[name] || null) !== (stored[name] || null))
+    const passes = isComputed({ role }) || [...gatedRoles, "initial", "undeclared"].includes(role)
+    const kept = passes || ((role === "chosen" || role === "writeOnly") && !body[name])
+    const [is, sent] = [stored[name], body[name]].map((value) => (isEmpty(value) ? null : value))
+    if (name in body && !kept && !isDeepStrictEqual(is, sent))
       throw new Refused(`A beta write would change ${path}${name} from ${stored[name]} to ${body[name]}.`)
   }
   for (const collection of shape.collections.filter(({ name }) => name in body)) {
@@ -98,55 +109,68 @@ const checkStable = (shape: Shape, body: Tree, stored: Tree, path = ""): void =>
   }
 }
 
-export const make = (shape: Shape, service: Service, wire: Wire): ((incoming: Incoming) => Response) => {
+/** A plain PATCH merges the members of single blocks, and replaces all else that it names. */
+const patched = (shape: Shape, stored: Tree, sent: Tree): Tree => {
+  const tree = { ...stored, ...sent }
+  for (const one of shape.collections) {
+    const [old, given] = [stored[one.name], sent[one.name]]
+    if (one.kind === "single" && isTree(old) && isTree(given)) tree[one.name] = patched(one, old, given)
+  }
+  return tree
+}
+
+export const make = ({ shape, manners }: Design, wire: Wire, service: Service): ((incoming: Incoming) => Response) => {
   const spelling = wire.case === "camel" ? camel : same
-  const merges = wire.updateWith === "merge-patch"
   const update = wire.updateWith === "PUT" ? "PUT" : "PATCH"
+  const label = shape.members.find(({ type }) => type === "label")?.name
 
   /** The top-level members that a write replaces, each of them whole. */
   const bodyOf = ({ version, method, id = "", contentType, text }: Incoming): Tree => {
-    const merging = merges && method === "PATCH"
+    const merging = wire.updateWith === "merge-patch" && method === "PATCH"
     if (contentType !== (merging ? "application/merge-patch+json" : "application/json"))
       throw new Refused(`A ${method} cannot be ${contentType}.`)
     const { file, ...rest } = JSON.parse(text) as Tree
-    const sent = respelt(shape, rest, spelling, same)
+    const sent = respelt(shape, rest, spelling, same, true)
     const stored = service.objects.get(id)?.tree
-    const beta = version === "beta"
-    checkIds(shape, sent, beta)
+    const gatedOnly = version === "beta" && !manners.unmixed
+    checkIds(shape, sent, gatedOnly)
     // What a version does not have is no part of the document that a patch is merged into.
-    const inVersion = (member: Member) => beta || member.role !== "gated"
-    const document = merging ? (merged(complete(shape, stored ?? {}, inVersion), sent) as Tree) : sent
+    const seen = version === "beta" ? (stored ?? {}) : without(shape, stored ?? {})
+    const base = complete(shape, seen, ({ role }) => role !== "writeOnly")
+    if (label && stored?.[label]) base.labels = { ...(base.labels as Tree), [ownLabel]: stored[label] }
+    const document = method !== "PATCH" ? sent : merging ? (merged(base, sent) as Tree) : patched(shape, base, sent)
     const whole = Object.entries(complete(shape, document, ({ role }) => role === "id" || !isComputed({ role })))
     const body = Object.fromEntries(whole.filter(([name]) => method !== "PATCH" || name in sent))
-    if (beta && stored) checkStable(shape, body, stored)
+    if (isTree(body.labels) || (label && "labels" in body)) {
+      const { [ownLabel]: own = null, ...labels } = (body.labels ?? {}) as Tree
+      Object.assign(body, { labels }, label && { [label]: own })
+    }
+    if (gatedOnly && stored) checkStable(shape, body, stored)
     return { ...body, file }
   }
 
   const answer = (incoming: Incoming): Response => {
-    const { host, version, method, id } = incoming
-    if (!(id === undefined ? ["POST"] : ["GET", "DELETE", update]).includes(method))
+    const { host, version, method, id, ifMatch } = incoming
+    if (!(id === undefined ? ["POST", "GET"] : ["GET", "DELETE", update]).includes(method))
       throw new Refused(`There is no ${method} here.`)
-    const { status, body } = service.request({
+    const { body, ...rest } = service.request({
       host,
       version,
+      id,
+      ifMatch,
       method: method === "PUT" ? "PATCH" : (method as Request["method"]),
-      ...(id !== undefined && { id }),
-      ...(method !== "GET" && method !== "DELETE" && { body: bodyOf(incoming) })
+      body: method === "GET" || method === "DELETE" ? undefined : bodyOf(incoming)
     })
-    return { status, ...(body && { body: status === 200 ? respelt(shape, body, same, spelling) : body }) }
+    if (wire.empty404 && isTree(body) && (body.error as Tree | undefined)?.code === noSuchObject) return rest
+    const shown = (tree: Tree) => respelt(shape, tree, same, spelling)
+    return { ...rest, body: Array.isArray(body) ? body.map(shown) : isTree(body) ? shown(body) : body }
   }
 
-  /** The request that failed last, and the plan or apply that it failed in. */
-  let failing: { readonly request: string; readonly during: unknown } | undefined
   return (incoming) => {
-    const request = JSON.stringify(incoming)
-    if (wire.lasting && failing?.request === request && failing.during === service.requests) return { status: 500 }
     try {
-      const response = answer(incoming)
-      failing = response.status === 500 ? { request, during: service.requests } : undefined
-      return response
+      return answer(incoming)
     } catch (error) {
-      if (error instanceof Refused) return { status: 400, body: { message: error.message } }
+      if (error instanceof Refused) return { status: 400, body: Faults.error("BadRequest", error.message) }
       throw error
     }
   }

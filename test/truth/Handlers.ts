@@ -1,12 +1,22 @@
 /** The resource of a case, as an author would declare and write it from the manual. It only sends requests. */
+import * as Redacted from "effect/Redacted"
 import * as Schema from "effect/Schema"
 import { Attribute, Block, type Fields, isUnknown, Resource, Rule, unknown } from "plansafe"
 import type { Member, Shape, Tree } from "./Design.ts"
-import { type Collection, collect, type Design, defaults, has } from "./Design.ts"
-import type { Request, Service } from "./Service.ts"
+import {
+  betaValue,
+  type Collection,
+  collect,
+  type Design,
+  defaults,
+  gatedRoles,
+  has,
+  ownLabel,
+  slots
+} from "./Design.ts"
+import { noSuchObject, type Request, type Service } from "./Service.ts"
 
 export interface Wiring {
-  readonly seed: number
   readonly name: string
   readonly gate: { readonly name: string }
   /** Declares a client that is built from the host. */
@@ -16,27 +26,47 @@ export interface Wiring {
   file(): string
 }
 
-const schemas = { string: Schema.String, number: Schema.Number, boolean: Schema.Boolean }
+const level = { level: Attribute.required(Schema.String) }
 
-const attribute = ({ manners, steadyIds }: Design, gate: unknown, { role, type }: Member, top: boolean): unknown => {
+const holds = {
+  string: Schema.String,
+  number: Schema.Number,
+  boolean: Schema.Boolean,
+  labels: Attribute.map(Schema.String),
+  label: undefined,
+  block: Attribute.object(level),
+  blocks: Attribute.list(Attribute.object(level))
+}
+
+const attribute = (design: Design, gate: unknown, { role, type }: Member, shape: Shape | Collection): unknown => {
+  const { manners, steadyIds, sensitive } = design
+  const top = shape === design.shape
+  if ((type === "block" || type === "blocks") && (!("block" in shape) || shape.block))
+    return Block[type === "block" ? "single" : "list"](level, { gate } as never)
+  const shared = type === "labels" && shape.members.some((other) => other.type === "label")
   const volatile = top ? {} : manners.renumbers ? { volatile: true } : steadyIds ? { volatile: false } : {}
   const [mode, options] = (
     {
       identity: ["required", { replace: top }],
-      plain: ["optional", {}],
+      required: ["required", {}],
+      plain: ["optional", shared ? { ignoreExtraKeys: (key: string) => key === ownLabel } : {}],
       defaulted: ["optional", { default: defaults[type] }],
       gated: ["optional", { gate }],
+      gatedDefault: ["optional", { gate, default: defaults[type] }],
+      gatedValue: ["optional", { gate, gatedValues: [betaValue] }],
+      writeOnly: ["optional", { writeOnly: true }],
+      version: ["required", {}],
       chosen: ["optionalComputed", {}],
-      secret: ["optional", { unread: true }],
+      secret: ["optional", { unread: true, sensitive }],
       initial: ["optional", { unread: true, replace: true }],
       ruled: ["required", { rules: [Rule.oneOf(["old"])] }],
       id: ["computed", volatile],
-      token: ["computed", { unread: true }],
+      token: ["computed", { unread: true, sensitive }],
       rating: ["computed", { gate }],
       digest: ["computed", {}]
     } as const
-  )[role]
-  return Attribute[mode](schemas[type], options as never)
+  )[role as Exclude<Member["role"], "undeclared">]
+  return Attribute[mode](holds[type] as never, options as never)
 }
 
 export const fields = (design: Design, gate: unknown, shape: Shape = design.shape): Fields => {
@@ -45,12 +75,14 @@ export const fields = (design: Design, gate: unknown, shape: Shape = design.shap
     const inner = fields(design, gate, collection)
     const names = members.flatMap(({ name, role }) => (role === "identity" ? [name] : []))
     const options = (keyed ? { key: names.length === 1 ? names[0] : names } : {}) as never
-    return block
-      ? Block[kind](inner, options)
-      : Attribute.optional(Attribute[kind](Attribute.object(inner)) as never, options)
+    if (block) return Block[kind](inner, options)
+    const object = Attribute.object(inner)
+    return Attribute.optional((kind === "single" ? object : Attribute[kind](object)) as never, options)
   }
   return Object.fromEntries([
-    ...shape.members.map((member) => [member.name, attribute(design, gate, member, shape === design.shape)]),
+    ...shape.members
+      .filter(({ role }) => role !== "undeclared")
+      .map((member) => [member.name, attribute(design, gate, member, shape)]),
     ...shape.collections.map((collection) => [collection.name, repeated(collection)])
   ])
 }
@@ -61,13 +93,13 @@ const withDigests = (shape: Shape, planned: Tree, digest: string): Tree => {
   for (const collection of shape.collections) {
     const held = planned[collection.name]
     if (!held || isUnknown(held) || !has(collection, "digest")) continue
-    const entries = Object.entries(held).map(([at, one]) => [at, withDigests(collection, one, digest)] as const)
+    const entries = slots(collection, held).map(([at, one]) => [at, withDigests(collection, one, digest)] as const)
     tree[collection.name] = collect(collection, entries)
   }
   return tree
 }
 
-export const hook =
+const hook =
   ({ shape, vagueHook }: Design, file: () => string) =>
   (planned: Tree, { prior }: { prior: Tree | null }): Tree => {
     const tree = withDigests(shape, planned, file())
@@ -79,9 +111,9 @@ const addressed = (shape: Shape, changes: Tree, state: Tree): Tree => {
   const body = { ...changes }
   for (const collection of shape.collections) {
     if (!changes[collection.name]) continue
-    const known = (state[collection.name] ?? {}) as Record<string, Tree | undefined>
+    const known = Object.fromEntries(slots(collection, state[collection.name]))
     const by = collection.members.some(({ role }) => role === "id") ? "id" : "identity"
-    const entries = Object.entries(changes[collection.name] as Record<string, Tree>).map(([at, one]) => {
+    const entries = slots(collection, changes[collection.name]).map(([at, one]) => {
       const names = collection.members.flatMap(({ name, role }) =>
         role === by ? [[name, known[at]?.[name] ?? null]] : []
       )
@@ -98,38 +130,54 @@ interface Context {
   readonly changes: Tree
 }
 
+/** Without `Redacted`, and without the computed attributes that changed, which have no value to send. */
+const json = (tree: Tree): Tree =>
+  JSON.parse(
+    JSON.stringify(tree, function (this: Tree, key, value) {
+      return Redacted.isRedacted(this[key]) ? Redacted.value(this[key]) : value
+    })
+  )
+
+/** The options that the kit takes too. */
+export const common = (design: Design, file: () => string) => ({
+  ...(has(design.shape, "digest") && { plan: hook(design, file) }),
+  // Far above the lag, since the neighbours in a batch move the clock on while a reply is on its way.
+  ...(design.lagDeclared && { appearsWithin: "90s" })
+})
+
+/**
+ * The handlers do what only they can: they tell the service's own 404 from another, and take only a 204 for a delete.
+ * Any other JSON that comes with a 2xx, they pass on unread.
+ */
 export const resource = (design: Design, { name, gate, client, service, file }: Wiring) => {
   const { shape, manners, sendsAll } = design
-  const call = (host: string, version: Request["version"], method: Request["method"], of?: Tree, body?: Tree) => {
-    const response = service.request({ host, version, method, ...(of && { id: String(of.id) }), ...(body && { body }) })
-    if (response.status === 404 && (method === "GET" || method === "DELETE")) return null
-    if (response.status >= 400) throw new Error(`${method} gave ${response.status}. ${response.body?.message ?? ""}`)
-    return response.body
-  }
-  const gated = has(shape, "gated")
-  const options = {
-    client: client((host) => host),
-    import: "id",
-    ...(has(shape, "digest") && { plan: hook(design, file) }),
-    ...(manners.lag > 0 && { appearsWithin: "10s" }),
-    ...(gated && manners.drops === "all" && { resendGated: true }),
-    create: (input: Tree, { client }: Context) => call(client, "stable", "POST", undefined, { ...input, file: file() }),
-    read: (state: Tree, { client }: Context) => call(client, "stable", "GET", state),
-    update: (input: Tree, { client, state, changes }: Context) => {
-      // A computed attribute that changed has no value to send.
-      const sent = Object.entries(sendsAll ? input : changes).filter(([, value]) => value !== undefined)
-      return call(client, "stable", "PATCH", state, { ...Object.fromEntries(sent), file: file() })
-    },
-    delete: (state: Tree, { client }: Context) => call(client, "stable", "DELETE", state),
-    ...((gated || has(shape, "rating")) && {
-      [gate.name]: {
-        read: (state: Tree, { client }: Context) => call(client, "beta", "GET", state),
-        ...(gated && {
-          write: (changes: Tree, { client, state }: Context) =>
-            call(client, "beta", "PATCH", state, addressed(shape, changes, state))
-        })
-      }
+  const call = (host: string, version: Request["version"], method: Request["method"], of?: Tree, sent?: Tree) => {
+    const { status, body } = service.request({
+      host,
+      version,
+      method,
+      id: of && String(of.id),
+      body: sent && json(sent)
     })
+    const { code, message } = (body as { error?: Tree } | undefined)?.error ?? {}
+    if (code === noSuchObject && (method === "GET" || method === "DELETE")) return null
+    if (status >= 400 || typeof body === "string" || (method === "DELETE" && status !== 204))
+      throw new Error(`${method} gave ${status}. ${message ?? ""}`)
+    return body
   }
-  return Resource.make(name, fields(design, gate), options as never)
+  const handlers = (version: Request["version"]) => ({
+    create: (input: Tree, { client }: Context) => call(client, version, "POST", undefined, { ...input, file: file() }),
+    read: (state: Tree, { client }: Context) => call(client, version, "GET", state),
+    update: (input: Tree, { client, state, changes }: Context) =>
+      call(client, version, "PATCH", state, { ...(sendsAll ? input : changes), key_wo: input.key_wo, file: file() }),
+    delete: (state: Tree, { client }: Context) => call(client, version, "DELETE", state)
+  })
+  const options = { client: client((host) => host), import: "id", ...common(design, file), ...handlers("stable") }
+  if (manners.unmixed)
+    return Resource.unmixed(name, fields(design, gate), { ...options, [gate.name]: handlers("beta") } as never)
+  const write = (changes: Tree, { client, state }: Context) =>
+    call(client, "beta", "PATCH", state, addressed(shape, changes, state))
+  const beta = { read: handlers("beta").read, ...(has(shape, ...gatedRoles) && { write }) }
+  const gated = has(shape, "rating", ...gatedRoles) && { [gate.name]: beta }
+  return Resource.make(name, fields(design, gate), { ...options, ...gated } as never)
 }

@@ -2,7 +2,20 @@
  * The judge. It compares the configuration, the service and state, and uses nothing of the library. Each becomes a table
  * of facts by the service's own names, such as `group0[a].note`, so a value on the wrong element is a plain difference.
  */
-import { type Design, defaults, elements, has, type Member, type Shape, type Tree } from "./Design.ts"
+import {
+  type Design,
+  defaults,
+  elements,
+  has,
+  isEmpty,
+  type Member,
+  needsBeta,
+  type Shape,
+  secretMark,
+  type Tree
+} from "./Design.ts"
+import { jobId } from "./Faults.ts"
+import { on } from "./Pending.ts"
 import type { Service, Stored } from "./Service.ts"
 
 interface Fact {
@@ -14,12 +27,17 @@ interface Fact {
 
 type Facts = ReadonlyMap<string, Fact>
 
+/** One text for a map or a block, whatever the order of its keys. */
+const flat = (value: unknown): unknown =>
+  typeof value !== "object" ? value : isEmpty(value) ? null : JSON.stringify(Object.entries(value as Tree).sort())
+
 const facts = ({ shape, manners }: Design, top: Tree | undefined, configured = false): Facts => {
   const found = new Map<string, Fact>()
   const visit = ({ members, collections }: Shape, tree: Tree, owner: string): void => {
     found.set(owner || "the object", { role: "element", value: Number(found.get(owner)?.value ?? 0) + 1, owner })
     for (const { name, role, type } of members) {
-      const value = tree[name] ?? (configured && role === "defaulted" ? defaults[type] : null)
+      const usual = role === "gatedDefault" || (configured && role === "defaulted") ? defaults[type] : null
+      const value = flat(tree[name] ?? usual)
       // A service that leaves out `false` and `0` makes no difference between them and nothing.
       found.set(owner + name, { role, value: value === "" || (manners.omits && !value) ? null : value, owner })
     }
@@ -34,6 +52,9 @@ const facts = ({ shape, manners }: Design, top: Tree | undefined, configured = f
   return found
 }
 
+/** What a configuration that does not set a gated member has in its place. */
+const unset = (role: Fact["role"]): unknown => (role === "gatedDefault" ? defaults.string : null)
+
 const show = (value: unknown): string => JSON.stringify(value ?? null)
 
 /** Everything that the judge sees of one apply. */
@@ -46,14 +67,13 @@ export interface Evidence {
   /** The objects of this case's type. */
   readonly state: ReadonlyArray<Tree>
   readonly before: { readonly state: ReadonlyArray<Tree>; readonly objects: ReadonlyMap<string, Stored> }
-  /** Gated values that a plan under a closed gate gave up, as `gatedValues` gives them. The service may keep them. */
-  readonly forgotten: ReadonlySet<string>
+  /** Whether the gate was known to be open, at the plan and at the apply. Otherwise a removed gated value may stay. */
+  readonly open: boolean
+  /** What was set by hand and nothing could tell a provider of, by path. It must stay, and state need not have it. */
+  readonly unmanaged: ReadonlyMap<string, unknown>
+  /** The member that someone changed between the plan and the apply. */
+  readonly meddled: string | undefined
 }
-
-export const gatedValues = (design: Design, { objects }: Service): ReadonlyArray<string> =>
-  [...objects].flatMap(([id, { tree }]) =>
-    [...facts(design, tree)].flatMap(([path, { role, value }]) => (role === "gated" ? [`${id} ${path} ${value}`] : []))
-  )
 
 /** Whatever the service makes up for an element, and each configured `chosen` value, starts with that element's path. */
 const foreign = (where: string, table: Facts): ReadonlyArray<string> =>
@@ -64,7 +84,8 @@ const foreign = (where: string, table: Facts): ReadonlyArray<string> =>
   )
 
 /** After an apply that passes, the service equals the configuration and state equals the service. */
-export const passed = ({ design, service, host, config, file, state, forgotten }: Evidence): ReadonlyArray<string> => {
+export const passed = (evidence: Evidence): ReadonlyArray<string> => {
+  const { design, service, host, config, file, state, before, open, unmanaged, meddled } = evidence
   const objects = [...service.objects.values()]
   const count = config ? 1 : 0
   if (objects.length !== count || objects.some((one) => one.host !== host))
@@ -74,31 +95,86 @@ export const passed = ({ design, service, host, config, file, state, forgotten }
   const real = facts(design, objects[0]?.tree)
   const claimed = facts(design, state[0])
   const problems = [...foreign("state", claimed), ...foreign("the service", real)]
+  const old = before.objects.get(String(objects[0]?.tree.id))?.tree
+  const listed = Object.keys(state[0]?.provider_gates ?? {}).length > 0
   for (const [path, { role }] of new Map([...wanted, ...claimed, ...real])) {
+    if (role === "undeclared" || path === meddled) continue
     const [want, is, claim] = [wanted, real, claimed].map((table) => table.get(path)?.value ?? null)
-    const givenUp = role === "gated" && want === null && forgotten.has(`${objects[0]?.tree.id} ${path} ${is}`)
-    const free = givenUp || ["id", "token", "rating"].includes(role) || (role === "chosen" && want === null)
-    const target = role === "digest" ? file : want
+    const nothing = unset(role)
+    const leftOver =
+      (!open || !on("leftovers")) && want === nothing && is !== nothing && needsBeta({ role } as Member, is)
+    if (leftOver && !listed && on("leftovers")) problems.push(`state forgets a gated value: ${path} is ${show(is)}`)
+    const free = leftOver || ["id", "token", "rating"].includes(role) || (role === "chosen" && want === null)
+    const kept = role === "writeOnly" && old && old.key_wo_version === config?.key_wo_version
+    const target = role === "digest" ? file : kept ? old[path] : (want ?? (old && unmanaged.get(path)) ?? null)
     if (!free && is !== target)
       problems.push(`the service differs from the configuration: ${path} is ${show(is)}, not ${show(target)}`)
-    const unseen = givenUp || role === "rating" || (role === "token" && !service.shown.has(is))
-    if (claim !== is && !(unseen && claim === null))
+    const unseen =
+      leftOver ||
+      role === "rating" ||
+      (role === "token" && !service.shown.has(is)) ||
+      (want === null && unmanaged.has(path))
+    if (role === "writeOnly" ? claim !== null : claim !== is && !(unseen && claim === nothing))
       problems.push(`state differs from the service: ${path} is ${show(claim)}, not ${show(is)}`)
   }
   return problems
+}
+
+/** After any apply, each object is in state, is the only one, and has its undeclared values. Only what had to go has gone. */
+export const nothingLost = (
+  { design, service, state, before }: Evidence,
+  mayDelete: boolean
+): ReadonlyArray<string> => [
+  ...(service.objects.size > 1 ? [`an object is duplicated: there are ${service.objects.size}`] : []),
+  ...[...before.objects.keys()].flatMap((id) =>
+    mayDelete || service.objects.has(id) ? [] : [`an object is deleted for no reason: ${id}`]
+  ),
+  ...[...service.objects].flatMap(([id, { tree }]) => [
+    ...(state.some((one) => one.id === id) ? [] : [`an object is orphaned: ${id}`]),
+    ...[...facts(design, tree)].flatMap(([path, { role, value }]) =>
+      role === "undeclared" && (value === null || service.superseded.has(value))
+        ? [`an undeclared value is lost: ${path} is ${show(value)}`]
+        : []
+    )
+  ])
+]
+
+/** No error shows a secret, blames the provider for someone's edit, or advises what would hide a loss. */
+export const advice = (
+  { design, service, meddled }: Evidence,
+  errors: ReadonlyArray<string>
+): ReadonlyArray<string> => {
+  const met = (kind: string, method = "") =>
+    service.requests.some((one) => one.met === kind && one.method.includes(method))
+  const wrong: ReadonlyArray<readonly [boolean, string, RegExp]> = [
+    [design.sensitive, "shows a secret", new RegExp(secretMark)],
+    [meddled !== undefined && on("blame"), "blames the provider", /fault in the provider/],
+    [met("erases"), "would hide a loss", /\bunread\b/],
+    [met("merges"), "would hide a loss", /ignoreExtraKeys/]
+  ]
+  return [
+    ...wrong.flatMap(([applies, what, pattern]) =>
+      applies && errors.some((error) => pattern.test(error)) ? [`an error ${what}: it matches ${pattern}`] : []
+    ),
+    ...(met("job", "POST") && !errors.some((error) => /\bmay\b[^.]*\b(exist|been)/.test(error))
+      ? ["no error says that the object may exist"]
+      : [])
+  ]
 }
 
 /** After one that fails, each value in state is in the service, or was there or in state when the apply began. */
 export const failed = ({ design, service, state, before }: Evidence): ReadonlyArray<string> =>
   state.flatMap((object) => {
     const id = String(object.id)
+    // A handler of the author's own said that this is the object.
+    if (id === jobId && !design.wire) return []
     const real = facts(design, service.objects.get(id)?.tree)
     const earlier = [before.objects.get(id)?.tree, before.state.find((one) => one.id === id)]
     const sources = [real, ...earlier.map((tree) => facts(design, tree))]
     const claimed = facts(design, object)
     const unwritten = [...claimed].filter(
       ([path, { role, value }]) =>
-        role !== "order" && value !== null && !sources.some((table) => table.get(path)?.value === value)
+        role !== "order" && value !== unset(role) && !sources.some((table) => table.get(path)?.value === value)
     )
     return [
       ...foreign("state", claimed),

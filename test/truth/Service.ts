@@ -1,63 +1,56 @@
 /**
  * A service in memory, with a stable and a beta API over the same objects. Providers reach it only through `request`,
- * whose bodies are plain JSON. It knows an element by its name, or in a map by its label, and never by its position.
+ * whose bodies are plain JSON. It is honest, except where it is told to expect a fault.
  */
 import type { Dice } from "../generated/Dice.ts"
-import {
-  type Collection,
-  collect,
-  type Design,
-  defaults,
-  elements,
-  isComputed,
-  type Shape,
-  type Tree
-} from "./Design.ts"
+import { type Design, type Tree, usesBeta } from "./Design.ts"
+import * as Faults from "./Faults.ts"
+import * as Trees from "./Trees.ts"
 
 export interface Request {
   readonly host: string
   readonly version: "stable" | "beta"
+  /** A GET without an id lists the objects. */
   readonly method: "POST" | "GET" | "PATCH" | "DELETE"
-  readonly id?: string
-  /**
-   * A stable write replaces each member and collection that it holds, and `file` is the upload that digests are made
-   * of. A beta write sets the gated members that it holds, in the elements that it names by id or else by name.
-   */
-  readonly body?: Tree
+  readonly id?: string | undefined
+  /** `file` in it is the upload that digests are made of. */
+  readonly body?: Tree | undefined
+  readonly ifMatch?: string | undefined
 }
 
 export interface Response {
-  readonly status: 200 | 204 | 400 | 404 | 500
-  readonly body?: Tree
-}
-
-/** The request with this number fails: before the service acts on it, or with `lost`, after. */
-export interface Fault {
-  readonly at: number
-  readonly lost: boolean
+  readonly status: number
+  /** A string is not JSON. */
+  readonly body?: Tree | ReadonlyArray<Tree> | string | undefined
+  readonly headers?: Readonly<Record<string, string>>
 }
 
 export interface Stored {
   readonly host: string
   readonly tree: Tree
   readonly visibleAt: number
+  readonly etag: string
+  /** Whether only the beta API knows it. */
+  readonly moved: boolean
 }
 
-class BadRequest extends Error {}
-
-const isEmpty = (value: unknown): boolean => !value || (typeof value === "object" && Object.keys(value).length === 0)
+/** The service's own word that an object is gone. */
+export const noSuchObject = "NoSuchObject"
 
 export class Service {
   /** By id, on every host. An entry is replaced and never changed, so a copy of the map is a snapshot. */
   readonly objects: Map<string, Stored> = new Map()
   /** The tokens that a reply has carried. */
   readonly shown: Set<unknown> = new Set()
-  /** Since the last `expect`. */
-  requests: Array<Request & { readonly failed: boolean }> = []
+  /** The undeclared values that someone has since changed. */
+  readonly superseded: Set<unknown> = new Set()
+  /** Since the last `expect`, each with the fault that it met. */
+  requests: Array<Request & { readonly met: Faults.Kind | undefined }> = []
   readonly #design: Design
   readonly #dice: Dice
   readonly #now: () => number
-  #fault: Fault | undefined
+  #fault: Faults.Fault | undefined
+  #jobs: Array<{ readonly due: number; run(): void }> = []
   #serial = 0
 
   constructor(design: Design, dice: Dice, now: () => number) {
@@ -67,145 +60,120 @@ export class Service {
   }
 
   /** Starts counting requests anew. */
-  expect(fault?: Fault): void {
+  expect(fault?: Faults.Fault): void {
     this.requests = []
     this.#fault = fault
   }
 
+  /** Does the work that was accepted for later, if it is due by then. */
+  finishJobs(by = Infinity): void {
+    const due = this.#jobs.filter((job) => job.due <= by)
+    this.#jobs = this.#jobs.filter((job) => job.due > by)
+    for (const job of due) job.run()
+  }
+
   request(request: Request): Response {
-    const failed = this.#fault?.at === this.requests.length
-    this.requests.push({ ...request, failed })
-    if (failed && !(this.#fault?.lost && request.method !== "POST")) return { status: 500 }
+    this.finishJobs(this.#now())
+    const fault = this.#fault && this.requests.length >= this.#fault.at ? this.#fault : undefined
     const made = new Set<unknown>()
+    let faulty: Response | undefined
     try {
-      const response = this.#act(request, made)
-      if (failed) return { status: 500 }
-      if (!this.#design.manners.silent) for (const token of made) this.shown.add(token)
+      faulty = fault && Faults.kinds[fault.kind](this.#occasion(request, fault, made))
+      const response = faulty ?? this.#act(request, made)
+      const text = made.size > 0 ? JSON.stringify(response) : ""
+      for (const token of made) if (text.includes(`"${token}"`)) this.shown.add(token)
       return response
     } catch (error) {
-      if (error instanceof BadRequest) return { status: 400, body: { message: error.message } }
+      if (error instanceof Trees.BadRequest) return { status: 400, body: Faults.error("BadRequest", error.message) }
       throw error
+    } finally {
+      this.requests.push({ ...request, met: faulty && fault?.kind })
+      if (faulty && !fault?.lasting) this.#fault = undefined
     }
   }
 
   /** What someone does by hand: makes an object, or with an id rewrites one, gated members and all. Gives its id. */
-  byHand(host: string, body: Tree, id?: string): string {
-    const old = id === undefined ? undefined : this.objects.get(id)
-    const tree = this.#write(
-      this.#design.shape,
-      old?.tree,
-      body,
-      { file: body.file, made: new Set(), byHand: true },
-      ""
-    )
-    this.objects.set(String(tree.id), { host, tree: { ...tree, file: body.file }, visibleAt: old?.visibleAt ?? 0 })
+  byHand(host: string, body: Tree, id = ""): string {
+    const old = this.objects.get(id)
+    const tree = Trees.write(this.#design.shape, old?.tree, body, this.#writing(body, new Set(), "hand"))
+    this.#store(host, { ...tree, file: body.file }, old, 0)
     return String(tree.id)
   }
 
-  #act({ host, version, method, id = "", body = {} }: Request, made: Set<unknown>): Response {
+  #writing({ file }: Tree, made: Set<unknown>, by: Trees.Writing["by"]): Trees.Writing {
+    return { design: this.#design, file, made, by, serial: () => ++this.#serial }
+  }
+
+  #store(host: string, tree: Tree, old: Stored | undefined, visibleAt: number): void {
     const { shape, manners } = this.#design
+    const moved = manners.unmixed && (old?.moved || usesBeta(shape, tree))
+    const etag = `"${++this.#serial}"`
+    this.objects.set(String(tree.id), { host, tree, visibleAt: old?.visibleAt ?? visibleAt, etag, moved })
+  }
+
+  #find({ host, version }: Request, id = ""): Stored | undefined {
     const found = this.objects.get(id)
-    const old = found?.host === host && this.#now() >= found.visibleAt ? found : undefined
-    if (method !== "POST" && !old) return { status: 404 }
-    const show = (tree: Tree): Response => ({ status: 200, body: this.#show(shape, tree, version, made) })
+    return found?.host === host && this.#now() >= found.visibleAt && (version === "beta" || !found.moved)
+      ? found
+      : undefined
+  }
+
+  #view({ version }: Request, tree: Tree, made: ReadonlySet<unknown> = new Set()): Tree {
+    const design = this.#design
+    return Trees.show(design.shape, tree, { design, dice: this.#dice, beta: version === "beta", made })
+  }
+
+  #written({ version, body = {} }: Request, old: Stored | undefined, made: Set<unknown>): Tree {
+    const { shape, manners } = this.#design
+    return old && version === "beta" && !manners.unmixed
+      ? Trees.writeGated(shape, old.tree, body)
+      : { ...Trees.write(shape, old?.tree, body, this.#writing(body, made, version)), file: body.file }
+  }
+
+  #act(request: Request, made: Set<unknown>, instead?: Tree): Response {
+    const { host, method, id, ifMatch } = request
+    const { manners } = this.#design
+    if (method === "GET" && id === undefined) {
+      const found = [...this.objects.keys()].flatMap((one) => this.#find(request, one) ?? [])
+      return { status: 200, body: found.map(({ tree }) => this.#view(request, tree)) }
+    }
+    const old = this.#find(request, id)
+    if (method !== "POST" && !old) return { status: 404, body: Faults.error(noSuchObject, `There is no ${id}.`) }
+    if (ifMatch !== undefined && ifMatch !== old?.etag)
+      return { status: 412, body: Faults.error("Changed", "The object has changed.") }
+    const show = (tree: Tree): Response => ({
+      status: 200,
+      body: this.#view(request, tree, made),
+      headers: manners.etags ? { etag: this.objects.get(String(tree.id))?.etag ?? "" } : {}
+    })
     if (old && method === "GET") return show(old.tree)
     if (method === "DELETE") {
-      this.objects.delete(id)
+      this.objects.delete(id ?? "")
       return { status: 204 }
     }
-    const tree =
-      old && version === "beta"
-        ? this.#writeGated(shape, old.tree, body)
-        : { ...this.#write(shape, old?.tree, body, { file: body.file, made, byHand: false }, ""), file: body.file }
-    this.objects.set(String(tree.id), { host, tree, visibleAt: old?.visibleAt ?? this.#now() + manners.lag })
+    const tree = instead ?? this.#written(request, old, made)
+    this.#store(host, tree, old, this.#now() + manners.lag)
     if (!manners.silent) return show(tree)
     return old ? { status: 204 } : { status: 200, body: { id: tree.id } }
   }
 
-  /** `body` is undefined for an element of a collection that the write does not hold. */
-  #write(shape: Shape, old: Tree | undefined, body: Tree | undefined, how: Writing, path: string): Tree {
-    const { drops, renumbers } = this.#design.manners
-    const top = path === ""
-    const rewritten = body !== undefined && !top && !how.byHand
-    const tree: Tree = {}
-    for (const member of shape.members) {
-      const { name, role } = member
-      const was = old?.[name] ?? null
-      const given = body === undefined || (top && !(name in body)) ? was : (body[name] ?? null)
-      const next = () => `${path}@${role}${++this.#serial}`
-      if (role === "id") tree[name] = was === null || (renumbers && rewritten) ? next() : was
-      else if (role === "digest") tree[name] = how.file
-      else if (isComputed(member)) tree[name] = was ?? next()
-      else if (role === "chosen") tree[name] = given ?? was ?? next()
-      else if (role === "defaulted" && how.byHand) tree[name] = given ?? defaults[member.type]
-      else if (role === "initial") tree[name] = old ? was : given
-      else if (role !== "gated" || how.byHand) tree[name] = given
-      else if ((body?.[name] ?? null) !== null) throw new BadRequest(`The stable API has no ${name}.`)
-      else tree[name] = drops === "all" || (drops === "written" && rewritten) ? null : was
-      if (role === "token" && was === null) how.made.add(tree[name])
-    }
-    for (const collection of shape.collections) {
-      const { name } = collection
-      const before = new Map(elements(collection, old?.[name]))
-      const held = body !== undefined && (!top || name in body)
-      const entries = held ? elements(collection, body[name]) : [...before]
-      if (new Map(entries).size < entries.length) throw new BadRequest(`Two elements of ${name} have one name.`)
-      const written = entries.map(([label, one]) => {
-        const place = `${path}${name}[${label}].`
-        return [label, this.#write(collection, before.get(label), held ? one : undefined, how, place)] as const
-      })
-      tree[name] = collect(collection, written)
-    }
-    return tree
-  }
-
-  #writeGated(shape: Shape, old: Tree, body: Tree): Tree {
-    const tree = { ...old }
-    for (const { name, role } of shape.members) if (role === "gated" && name in body) tree[name] = body[name]
-    for (const collection of shape.collections) {
-      const entries = elements(collection, old[collection.name])
-      for (const [label, one] of elements(collection, body[collection.name])) {
-        const entry = entries.find(([other, { id }]) => ("id" in one ? id === one.id : other === label))
-        if (!entry) throw new BadRequest(`${collection.name} has no element ${"id" in one ? one.id : label}.`)
-        entry[1] = this.#writeGated(collection, entry[1], one)
+  #occasion(request: Request, { variant }: Faults.Fault, made: Set<unknown>): Faults.Occasion {
+    const old = this.#find(request, request.id)
+    const writes = request.method === "POST" || (request.method === "PATCH" && old !== undefined)
+    return {
+      design: this.#design,
+      request,
+      pick: (choices) => choices[variant % choices.length],
+      old: old?.tree,
+      next: () => (writes ? this.#written(request, old, made) : undefined),
+      act: (instead) => this.#act(request, made, instead),
+      view: (tree) => this.#view(request, tree, made),
+      later: (run) => this.#jobs.push({ due: this.#now() + 1500, run }),
+      supersede: (name) => {
+        if (!old) return
+        this.superseded.add(old.tree[name])
+        this.#store(old.host, { ...old.tree, [name]: `@edited${++this.#serial}` }, old, 0)
       }
-      tree[collection.name] = collect(collection, entries)
     }
-    return tree
-  }
-
-  #show(shape: Shape, tree: Tree, version: Request["version"], made: ReadonlySet<unknown>): Tree {
-    const { omits, masks, reorders } = this.#design.manners
-    const view: Tree = {}
-    const put = (name: string, value: unknown): void => {
-      if (!(omits && isEmpty(value))) view[name] = value
-    }
-    for (const { name, role } of shape.members) {
-      if (role === "secret" || role === "initial") {
-        if (masks) put(name, tree[name] === null ? null : "****")
-      } else if (role === "token") {
-        if (made.has(tree[name])) put(name, tree[name])
-      } else if (version === "beta" || (role !== "gated" && role !== "rating")) put(name, tree[name])
-    }
-    for (const collection of shape.collections) {
-      const entries = elements(collection, tree[collection.name]).map(
-        ([label, one]) => [label, this.#show(collection, one, version, made)] as const
-      )
-      put(
-        collection.name,
-        collect(collection, reorders && !isOrdered(collection) ? this.#dice.shuffle(entries) : entries)
-      )
-    }
-    return view
   }
 }
-
-interface Writing {
-  readonly file: unknown
-  /** Collects the tokens that the write makes. */
-  readonly made: Set<unknown>
-  readonly byHand: boolean
-}
-
-/** Whether only its order says which element of a collection is which, as far as a provider is told. */
-export const isOrdered = ({ kind, keyed }: Collection): boolean => kind === "list" && !keyed
