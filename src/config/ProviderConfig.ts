@@ -47,6 +47,8 @@ export interface GateOptions<Flag, List = never> {
   readonly disable?: Flag
   /** `closed` is opt-in, and `open` is opt-out. */
   readonly default: "open" | "closed"
+  /** Whether a request, seen without its body, is for this gate. Unless the gate is open, such a request is not sent. */
+  readonly requests?: (request: Request) => boolean
 }
 
 /** Any provider's settings. */
@@ -126,7 +128,7 @@ const makeGate = <Name extends string>(
     Declare.refuse(`Nothing could open the gate ${name}. Give it an enable setting.`)
   if (enable === undefined && disable === undefined)
     Declare.refuse(`Nothing could close the gate ${name}. Give it a disable setting.`)
-  return { name, enable, disable, default: options.default, listed, api }
+  return { name, enable, disable, default: options.default, listed, api, requests: options.requests }
 }
 
 /** Declares the provider block, and where else its settings can come from. */

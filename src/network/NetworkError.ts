@@ -5,6 +5,8 @@ interface Facts {
   readonly sent: boolean
   /** False if trying again cannot help, as with a certificate that is not trusted. */
   readonly transient: boolean
+  /** @internal The error of a gate that kept it from being sent. */
+  readonly cause?: unknown
 }
 
 /** A request got no whole reply. The message quotes no header, path, query or credential. */

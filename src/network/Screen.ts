@@ -1,5 +1,6 @@
-/** Wraps a `fetch`, whatever its transport, so that it sends no request with a secret's placeholder in it. */
+/** Wraps a `fetch`, whatever its transport, so that it sends no request for a gate that is not open, or with a secret's placeholder. */
 import * as Placeholder from "../model/diagnostic/Placeholder.ts"
+import * as ClosedGates from "./ClosedGates.ts"
 import { NetworkError } from "./NetworkError.ts"
 
 const refusal = (message: string): NetworkError => new NetworkError(message, { sent: false, transient: false })
@@ -24,6 +25,7 @@ export const screened =
     if (watch === undefined) return send(input, init)
     const { request, body } = await read(input, init)
     const { url, method } = request
+    ClosedGates.check(watch.launch.closedGates, request)
     const headers = [...request.headers]
     const objection = Placeholder.objection(watch, () => [url, ...headers.flat(), body ?? ""].join("\n"))
     if (objection !== undefined) throw refusal(objection)

@@ -24,8 +24,8 @@ export interface Authority {
 
 const unsent = (message: string): NetworkError => new NetworkError(message, { sent: false, transient: false })
 
-const unusable = ({ variable }: NamedProxy): string =>
-  `${variable} is not the URL of an HTTP proxy or a SOCKS5 one. Write it as http://HOST:PORT, https://HOST:PORT or ` +
+const unusable = ({ origin }: NamedProxy): string =>
+  `${origin} is not the URL of an HTTP proxy or a SOCKS5 one. Write it as http://HOST:PORT, https://HOST:PORT or ` +
   "socks5://HOST:PORT, with any user name and password percent-encoded, or unset it."
 
 /** A body that is a stream may never end, and the caller's signal must still end the wait. */
@@ -37,13 +37,19 @@ const unlessAborted = <A>(work: Promise<A>, signal: AbortSignal): Promise<A> =>
     work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort))
   })
 
-export const make = (variables: Variables, userAgent: string, authority?: Authority): Effect.Effect<Transport, Error> =>
+/** `own` is the proxy of one provider block, which takes every request whatever the variables say. */
+export const make = (
+  variables: Variables,
+  userAgent: string,
+  authority?: Authority,
+  own?: NamedProxy
+): Effect.Effect<Transport, Error> =>
   Effect.gen(function* () {
     const { certificates = null, setting: caSetting = "SSL_CERT_FILE", identity } = authority ?? {}
     const usual = yield* Trust.usual(variables)
     const trust = certificates === null ? usual : yield* Trust.only(certificates, caSetting)
     const context = identity ? yield* Trust.presenting(trust, identity) : trust.context
-    const [plainProxy, secureProxy] = [proxyFor("http", variables), proxyFor("https", variables)]
+    const [plainProxy, secureProxy] = [own ?? proxyFor("http", variables), own ?? proxyFor("https", variables)]
     // Few providers send plain HTTP to another machine, so a bad HTTP_PROXY fails only a request that needs it.
     if (secureProxy && !secureProxy.url) return yield* Effect.fail(new Error(unusable(secureProxy)))
     const noProxy = variables.NO_PROXY || variables.no_proxy || ""
@@ -63,12 +69,12 @@ export const make = (variables: Variables, userAgent: string, authority?: Author
     const route = (url: URL): Exchange.Route => {
       const proxy = url.protocol === "https:" ? secureProxy : plainProxy
       const target = { origin: url.origin, path: url.pathname + url.search }
-      if (!proxy || !isProxied(url, noProxy)) {
+      if (!proxy || !(own || isProxied(url, noProxy))) {
         return { name: url.host, caSetting, target, pool: pool(undefined, () => toServer) }
       }
-      const { url: address, variable } = proxy
+      const { url: address, origin } = proxy
       if (!address) throw unsent(unusable(proxy))
-      const name = `${url.host} (through the proxy in ${variable})`
+      const name = `${url.host} (through the proxy in ${origin})`
       if (url.protocol === "https:" || address.protocol.startsWith("socks")) {
         return { name, caSetting, target, pool: pool(proxy, () => Pools.tunnelled(address, toProxy, toServer)) }
       }

@@ -19,6 +19,7 @@ import * as Scrubber from "../model/diagnostic/Scrubber.ts"
 import * as ToWire from "../model/schema/ToWire.ts"
 import type * as Wire from "../model/schema/Wire.ts"
 import type { Value } from "../model/value/Value.ts"
+import * as ClosedGates from "../network/ClosedGates.ts"
 import * as Explanation from "./Explanation.ts"
 import * as Kinds from "./Kinds.ts"
 import type { Provider } from "./Provider.ts"
@@ -44,7 +45,7 @@ export const launch = (provider: Provider, version?: string): Effect.Effect<Sess
       services: Context.add(services, Release.Current, release),
       secrets: Scrubber.store(),
       leases: new Set(),
-      placeholders: Placeholder.launch(),
+      placeholders: { ...Placeholder.launch(), closedGates: ClosedGates.among(declaration.gates) },
       scrub: (text, ...also) => scrub(text, launched.placeholders.fetched, ...also),
       runtime: () => {
         if (Deferred.isDoneUnsafe(stopping)) return "The provider was interrupted before it began."
@@ -113,9 +114,11 @@ export const launch = (provider: Provider, version?: string): Effect.Effect<Sess
             release.cliVersion = cliVersion
             yield* report(all.filter((one) => Diagnostic.isError(one) || !shown.has(Diagnostic.format(one))))
             runtime = yield* Scope.provide(Runtime.make(resolved, provider, stopped), scope)
+            launched.placeholders.closedGates = ClosedGates.among(declaration.gates, runtime.decide)
           })
         ),
       runtime: launched.runtime,
+      checkRequest: (input, init) => ClosedGates.check(launched.placeholders.closedGates, input, init),
       conceal: launched.secrets.add,
       stop: Effect.asVoid(Deferred.succeed(stopping, undefined)),
       close: Effect.suspend(() => Effect.all([...launched.leases], { concurrency: "unbounded" })).pipe(

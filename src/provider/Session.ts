@@ -15,6 +15,8 @@ export interface Session extends Kinds.Calls {
   configure(request: { readonly config: Value; readonly cliVersion?: string | undefined }): Reply
   /** The configured provider, or why there is none: a sentence for the operator. */
   runtime(): Runtime | string
+  /** Throws if a request with these arguments of `fetch` is for a gate that is not open. */
+  checkRequest(...request: Parameters<typeof fetch>): void
   /** Keeps these texts out of what `scrub` gives. */
   conceal(secrets: ReadonlyArray<string>): void
   /** Interrupts the calls that are running and refuses later ones. Each still replies with what it has done. */

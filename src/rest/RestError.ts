@@ -12,12 +12,15 @@ interface Facts {
   readonly absence: "proven" | "unproven" | undefined
   /** Whether the service may have carried the request out all the same. */
   readonly mayHaveActed: boolean
+  /** @internal The error of a gate that kept the request from being sent. */
+  readonly cause?: unknown
 }
 
 /** A request failed, retries included. The message is for the operator, and holds no token. */
 export class RestError extends Data.TaggedError("RestError")<Facts & { readonly message: string }> {
-  constructor(message: string, { status, code, requestId, absence, mayHaveActed = false }: Partial<Facts> = {}) {
-    super({ message, status, code, requestId, absence, mayHaveActed })
+  constructor(message: string, facts: Partial<Facts> = {}) {
+    const { status, code, requestId, absence, mayHaveActed = false, cause } = facts
+    super({ message, status, code, requestId, absence, mayHaveActed, cause })
   }
 }
 

@@ -3,6 +3,7 @@ const providers: Readonly<Record<string, () => Promise<{ readonly default: unkno
   unrulyprovider: () => import("../reliability/UnrulyProvider.ts"),
   limitsprovider: () => import("../reliability/LimitsProvider.ts"),
   logging: () => import("../network/Logging.ts"),
+  trespasser: () => import("../network/Trespasser.ts"),
   dialer: () => import("../network/Dialer.ts")
 }
 

@@ -126,6 +126,8 @@ export const answer = <A>(
           Diagnostic.withError(summary, failure.diagnostics)
         )
     })
-    const watch = Placeholder.watch(shared.placeholders, objects, reporter.warn)
+    const watch = Placeholder.watch(shared.placeholders, rpc, objects, (one) =>
+      reporter.warn({ ...one, detail: reporter.scrub(one.detail) })
+    )
     return Effect.provideContext(replied, Context.add(shared.services, Placeholder.Current, watch))
   })

@@ -15,16 +15,26 @@ import * as WatchedSecrets from "./WatchedSecrets.ts"
 /** Thrown where a secret is turned into text. */
 export class ConversionError extends Data.TaggedError("ConversionError")<{ readonly message: string }> {}
 
+/** A gate that is closed or undecided, as the code that sends requests sees it. */
+export interface ClosedGate {
+  readonly name: string
+  readonly requests: ((request: Request) => boolean) | undefined
+  refusal(): Diagnostic.Failure
+}
+
 /** What the calls of one launch share. */
 export interface Launch {
   /** What the operator set, once that is resolved. */
   settings: () => ReadonlyArray<Value.Value>
+  closedGates: ReadonlyArray<ClosedGate>
   /** The tokens that clients have signed in with, which are as secret as a sensitive setting. */
   readonly fetched: Scrubber.Store
 }
 
 export interface Watch {
   readonly launch: Launch
+  /** The call's name in protocol 6. */
+  readonly rpc: string
   /** The values in the call's request. */
   readonly objects: ReadonlyArray<Value.Value>
   /** The placeholders that were made for a log, by the words that name their secrets. */
@@ -32,10 +42,11 @@ export interface Watch {
   warn(warning: Diagnostic.Diagnostic): void
 }
 
-export const launch = (): Launch => ({ settings: () => [], fetched: Scrubber.store() })
+export const launch = (): Launch => ({ settings: () => [], closedGates: [], fetched: Scrubber.store() })
 
-export const watch = (launch: Launch, objects: Watch["objects"], warn: Watch["warn"]): Watch => ({
+export const watch = (launch: Launch, rpc: string, objects: Watch["objects"], warn: Watch["warn"]): Watch => ({
   launch,
+  rpc,
   objects,
   warn,
   logged: new Map()

@@ -3,9 +3,12 @@ import * as Cause from "effect/Cause"
 import * as Diagnostic from "./Diagnostic.ts"
 import type { Scrub } from "./Scrubber.ts"
 
-/** What was thrown inside `Effect.try` or `Effect.tryPromise`, without their wrapper. */
+const repeatsFailure = (error: unknown): error is Error =>
+  error instanceof Error && error.cause instanceof Diagnostic.Failure && error.message === error.cause.message
+
+/** What was thrown, without the wrapper of `Effect.try` or `Effect.tryPromise`, or one that only repeats a `Failure`. */
 export const unwrap = (error: unknown): unknown =>
-  Cause.isUnknownError(error) && error.cause !== undefined ? unwrap(error.cause) : error
+  (Cause.isUnknownError(error) && error.cause !== undefined) || repeatsFailure(error) ? unwrap(error.cause) : error
 
 const mostFields = 8
 const longestField = 1000

@@ -15,6 +15,8 @@ export interface Gate<Name extends string = string> {
   readonly listed: boolean
   /** @internal False for one from `config.feature`, whose values go to the ordinary handlers. */
   readonly api: boolean
+  /** @internal */
+  readonly requests?: ((request: Request) => boolean) | undefined
 }
 
 /** One provider setting, as a resource's declaration names it. Made by `config.setting`. */

@@ -64,7 +64,7 @@ const unproven = ({ speaker, preview }: Doubt, fault: Fault.Fault): Fault.Fault 
   const cause = preview
     ? `The ${preview} API is a preview, and may have been withdrawn. If so, upgrade the provider. Otherwise a gateway may have answered`
     : `A gateway may have answered in place of ${speaker.name ?? "the service"}`
-  const detail = `${fault.detail}\n\nThe object's collection does not confirm that it is gone. ${cause}. ${Fault.wayOut(speaker)}. If the object was deleted, take it out of the state with \`terraform state rm ADDRESS\`.`
+  const detail = `${fault.detail}\n\nThe object's collection does not confirm that it is gone. ${cause}. ${Fault.wayOut(speaker)}. If the object was deleted, take it out of the state with \`terraform state rm ADDRESS\`. If the service always answers so, the provider's authors can declare that with classify.`
   return { ...fault, detail, kind: "final", absence: "unproven" }
 }
 

@@ -1,6 +1,8 @@
 /** Builds URLs in which an operator's text stays text, and decides whether a link from the service may be followed. */
 import { unescape as percentDecode } from "node:querystring"
-import { isLoopback } from "../../network/Route.ts"
+import * as Effect from "effect/Effect"
+import { Environment } from "../../config/Host.ts"
+import * as Route from "../../network/Route.ts"
 import type { Path } from "../Api.ts"
 
 /** A base URL, taken apart. */
@@ -12,12 +14,13 @@ export interface Root {
   readonly parameters: Readonly<Record<string, string>>
 }
 
-/** Throws unless the URL is fit to be sent credentials. The message does not quote it. */
-export const checked = (url: string, what: string): URL => {
-  const parsed = URL.canParse(url) ? new URL(url) : undefined
-  if (parsed && (parsed.protocol === "https:" || (parsed.protocol === "http:" && isLoopback(parsed)))) return parsed
-  throw new Error(`${what} must be an https:// URL. http:// is accepted only for localhost, 127.0.0.0/8 and [::1].`)
-}
+/** Fails unless the URL is fit to be sent credentials. The message does not quote it. */
+export const checked = (url: string, what: string): Effect.Effect<URL, Error> =>
+  Effect.flatMap(Environment, (environment) =>
+    URL.canParse(url) && Route.isPrivate(new URL(url), environment)
+      ? Effect.succeed(new URL(url))
+      : Effect.fail(new Error(`${what} must be an https:// URL. ${Route.plainHttp}.`))
+  )
 
 export const root = (url: URL): Root => {
   const path = url.pathname.replace(/\/+/g, "/").replace(/\/$/, "")
@@ -37,7 +40,7 @@ export const query = (parameters: Readonly<Record<string, string>>): string => {
   return text === "" ? "" : `?${text}`
 }
 
-const isBelow = ({ href }: Root, url: URL): boolean => `${url.origin}${url.pathname}/`.startsWith(`${href}/`)
+export const isBelow = ({ href }: Root, url: URL): boolean => `${url.origin}${url.pathname}/`.startsWith(`${href}/`)
 
 /** The segments of a URL below the base. Undefined if it is not below it. */
 export const pathOf = (root: Root, href: string): Path | undefined => {

@@ -2,6 +2,7 @@
 import * as Clock from "effect/Clock"
 import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
+import type { Launch } from "../../model/diagnostic/Placeholder.ts"
 import type { Headers, Path, Reply } from "../Api.ts"
 import type { Token, Tokens } from "../credentials/Renewal.ts"
 import * as Json from "../Json.ts"
@@ -37,29 +38,65 @@ export interface Shared {
   readonly tokens: Tokens | undefined
   readonly pace: Pace
   readonly firstDelay: Duration.Input
+  /** Undefined outside a provider. */
+  readonly launch: Launch | undefined
+}
+
+/** One of a service's versions. */
+export interface Version {
+  /** `stable`, or the name of a gate. */
+  readonly name: string
+  readonly root: Address.Root
+  /** By their names in lower case. */
+  readonly headers: Readonly<Record<string, string>>
 }
 
 export type Send = (call: Call) => Effect.Effect<Reply, Fault.Fault>
 
 const mostRedirects = 5
 
-export const make = (shared: Shared, root: Address.Root, others: ReadonlyArray<Address.Root>, own: Headers): Send => {
-  const { service, speaker, wire, tokens, pace, firstDelay } = shared
-  const asSent = (headers: Headers = {}): Record<string, string> =>
-    Object.fromEntries(
-      Object.entries(headers).map(([name, value]) => [
-        name.toLowerCase(),
-        typeof value === "string" ? value : wire.conceal(value)
-      ])
+export const asSent = ({ conceal }: Shared["wire"], headers: Headers = {}): Version["headers"] =>
+  Object.fromEntries(
+    Object.entries(headers).map(([name, value]) => [
+      name.toLowerCase(),
+      typeof value === "string" ? value : conceal(value)
+    ])
+  )
+
+/** Whether a request that is made through `own` has the base, the parameters and the headers that select `other`. */
+const selects = (other: Version, own: Version, url: URL, headers: Version["headers"]): boolean => {
+  const marks = [
+    ...Object.entries(other.root.parameters).flatMap(([name, value]) =>
+      own.root.parameters[name] === value ? [] : url.searchParams.getAll(name).includes(value)
+    ),
+    ...Object.entries(other.headers).flatMap(([name, value]) =>
+      own.headers[name] === value ? [] : headers[name] === value
     )
-  const always = asSent({ accept: "application/json", ...service.headers, ...own })
+  ]
+  const differs = marks.length > 0 || other.root.href.length > own.root.href.length
+  return differs && Address.isBelow(other.root, url) && marks.every(Boolean)
+}
+
+export const make = (shared: Shared, own: Version, rest: ReadonlyArray<Version>): Send => {
+  const { service, speaker, wire, tokens, pace, firstDelay, launch } = shared
+  const { root } = own
+  const others = rest.map(({ root }) => root)
+  const always = { ...asSent(wire, { accept: "application/json", ...service.headers }), ...own.headers }
+  const refusal = ({ url, headers }: Call) =>
+    launch?.closedGates
+      .find(
+        ({ name }) =>
+          name === own.name ||
+          rest.some((other) => other.name === name && selects(other, own, new URL(url), asSent(wire, headers)))
+      )
+      ?.refusal()
   const once = (call: Pick<Call, "method" | "url" | "body" | "headers" | "timeout">, token: Token | undefined) => {
     const { method, url, body, timeout } = call
     const headers = {
       ...(body && { "content-type": "application/json" }),
       ...always,
       ...(token && { authorization: `${token.scheme} ${token.text}` }),
-      ...asSent(call.headers)
+      ...asSent(wire, call.headers)
     }
     return wire.send({ method, url, headers, timeout, body: body && Json.stringify(body) })
   }
@@ -91,6 +128,8 @@ export const make = (shared: Shared, root: Address.Root, others: ReadonlyArray<A
 
   const attempt = (call: Call, hops: number): Effect.Effect<readonly [Reply, Call?], Fault.Fault> =>
     Effect.gen(function* () {
+      const cause = refusal(call)
+      if (cause) return yield* Effect.fail({ ...Fault.final(cause.message), cause })
       yield* pace(call.path)
       const token = tokens && (yield* tokens.current)
       const { url, batched } = call

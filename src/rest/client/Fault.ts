@@ -21,6 +21,8 @@ export interface Fault {
   readonly absence?: "unproven"
   /** The reply is a web page. */
   readonly foreign?: boolean
+  /** The error of a gate that kept the request from being sent. */
+  readonly cause?: unknown
   /** In milliseconds. */
   readonly retryAfter?: number | undefined
 }
@@ -113,12 +115,13 @@ export const judge = (speaker: Speaker, reply: Reply, { method, sensitive, repor
   return (said ? said !== "success" : isError()) ? of(speaker, reply, sensitive, said) : undefined
 }
 
-/** Adds what the operator must do about a create that may have made an object which nothing records. */
-export const unrecorded = (fault: Fault, id?: string): Fault => {
+/** Adds what the operator must know of a write that may have been carried out. `isObject` if it would be in the state. */
+export const unrecorded = (fault: Fault, isObject: boolean, id?: string): Fault => {
   if (!fault.mayHaveActed) return fault
   const what = fault.status === undefined ? "The reply to this request was lost" : "The reply leaves the outcome open"
-  const advice =
-    id === undefined
+  const advice = !isObject
+    ? `${what}, so the service may have carried it out. The request was not sent again.`
+    : id === undefined
       ? `${what}, so the object may exist although it is not in the state. The request was not sent again. ${lookForIt}`
       : `The object was created but is not in the state. Import it with \`terraform import ADDRESS ${id}\`.`
   return { ...fault, detail: `${fault.detail}\n\n${advice}` }

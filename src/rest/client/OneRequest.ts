@@ -37,7 +37,12 @@ const read = async (response: Response, url: string): Promise<Reply> => {
 /** Another `fetch` may put the request in its error, token included, so only our own message is passed on. */
 const unanswered = (cause: unknown): Fault =>
   cause instanceof NetworkError
-    ? { detail: cause.message, mayHaveActed: cause.sent, kind: cause.transient ? "transient" : "final" }
+    ? {
+        detail: cause.message,
+        cause: cause.cause,
+        mayHaveActed: cause.sent,
+        kind: cause.transient ? "transient" : "final"
+      }
     : { detail: "No reply could be read.", mayHaveActed: true, kind: "transient" }
 
 /** Call it while the client is being built, so that it knows the launch. */

@@ -9,7 +9,7 @@ import * as Json from "../Json.ts"
 import { RestError } from "../RestError.ts"
 import * as Absence from "./Absence.ts"
 import * as Address from "./Address.ts"
-import type { Call, Send, Shared } from "./Connection.ts"
+import type { Call, Send, Shared, Version } from "./Connection.ts"
 import * as Fault from "./Fault.ts"
 import * as Pages from "./Pages.ts"
 import type { Recent } from "./Recent.ts"
@@ -18,10 +18,7 @@ import * as Retry from "./Retry.ts"
 
 type Attempt<A> = Effect.Effect<A, Fault.Fault>
 
-export interface Version extends Shared {
-  /** `stable`, or the name of a gate. */
-  readonly name: string
-  readonly root: Address.Root
+interface Connected extends Shared, Version {
   /** The bases of the service's other versions. */
   readonly others: ReadonlyArray<Address.Root>
   readonly send: Send
@@ -32,16 +29,25 @@ export interface Version extends Shared {
 const unlessGone = <A>(call: Attempt<A>): Attempt<A | null> =>
   Effect.catch(call, (fault) => (fault.kind === "gone" ? Effect.succeed(null) : Effect.fail(fault)))
 
+/** What a lease or an action makes is in no state, and cannot be imported. */
+const unrecorded = (fault: Fault.Fault, id?: string): Fault.Fault =>
+  Fault.unrecorded(fault, (Placeholder.current()?.rpc ?? "ApplyResourceChange") === "ApplyResourceChange", id)
+
 const idOf = ({ json }: Reply): string | undefined => Json.text(Json.at(json, "id"))
 
-export const make = (version: Version): Api => {
+export const make = (version: Connected): Api => {
   const { name, service, speaker, root, others, recent, firstDelay, lock } = version
   let served = false
   const send: Send = (call) =>
-    Effect.map(version.send(call), (reply) => {
-      served = true
-      Warnings.show(reply.headers.warning, Placeholder.current())
-      return reply
+    Effect.suspend(() => {
+      const caller = Placeholder.current()
+      // An action is often one long request, and has a time-out of its own.
+      const timeout = call.timeout ?? (caller?.rpc === "InvokeAction" ? Infinity : undefined)
+      return Effect.map(version.send({ ...call, timeout }), (reply) => {
+        served = true
+        Warnings.show(reply.headers.warning, caller)
+        return reply
+      })
     })
 
   const asJson = (reply: Reply): Attempt<Reply> => {
@@ -66,6 +72,7 @@ export const make = (version: Version): Api => {
 
   const worded = <A>(request: string, work: Attempt<A>): Effect.Effect<A, RestError> =>
     Effect.mapError(work, (fault) => {
+      if (fault.cause) return new RestError(fault.detail, fault)
       const wait = fault.retryAfter ? `\n\nThe service asks for a wait of ${fault.retryAfter / 1000} s.` : ""
       const absence = fault.kind === "gone" ? "proven" : fault.absence
       return new RestError(`${request} failed. ${fault.detail}${wait}`, { ...fault, absence })
@@ -121,7 +128,7 @@ export const make = (version: Version): Api => {
       else if (id !== undefined) recent.created(path.at(-1) === id ? path.slice(0, -1) : path, id, body ?? {}, now)
       else if (body && isToObject) recent.changed(path, body, now)
       return reply
-    }).pipe(Effect.mapError((fault) => (creates ? Fault.unrecorded(fault) : fault)))
+    }).pipe(Effect.mapError((fault) => (creates ? unrecorded(fault) : fault)))
 
   const request: Api["request"] = ({ method, path, query, headers, creates, ...rest }) =>
     operate(method.toUpperCase(), path, query, (start, now) => {
@@ -196,7 +203,7 @@ export const make = (version: Version): Api => {
     post: (path, body, schema) =>
       operate("POST", path, undefined, (call) =>
         Effect.flatMap(written({ ...call, body }, { creates: idOf }), (reply) =>
-          Effect.mapError(decode(schema, reply), (fault) => Fault.unrecorded(fault, idOf(reply)))
+          Effect.mapError(decode(schema, reply), (fault) => unrecorded(fault, idOf(reply)))
         )
       ),
     put: (path, body) => Effect.asVoid(request({ method: "PUT", path, body })),

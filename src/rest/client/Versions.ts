@@ -3,6 +3,7 @@ import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import * as Semaphore from "effect/Semaphore"
+import * as Placeholder from "../../model/diagnostic/Placeholder.ts"
 import * as Network from "../../network/Network.ts"
 import type { Api, Client } from "../Api.ts"
 import * as SignIn from "../credentials/SignIn.ts"
@@ -27,25 +28,25 @@ export const make = (service: Service<never>): Effect.Effect<Client<string>, Err
   Effect.gen(function* () {
     const wire = OneRequest.make(yield* service.fetch ?? Network.fetch, service.timeout ?? "30 seconds")
     const tokens = service.credential && (yield* SignIn.tokens(service.credential, wire))
-    const versions = yield* Effect.try({
-      try: () => ({
-        pace: Pace.make(service.rateLimit),
-        bases: Object.entries<Base>(service.versions).map(([name, base]) => {
-          const { url, headers } = typeof base === "string" ? { url: base, headers: {} } : base
-          return { name, headers, root: Address.root(Address.checked(url, service.setting ?? `The base of ${name}`)) }
-        })
-      }),
-      catch: (error) => error as Error
+    const pace = yield* Effect.try({ try: () => Pace.make(service.rateLimit), catch: (error) => error as Error })
+    const bases = yield* Effect.forEach(Object.entries<Base>(service.versions), ([name, base]) => {
+      const { url, headers } = typeof base === "string" ? { url: base, headers: {} } : base
+      const address = Address.checked(url, service.setting ?? `The base of ${name}`)
+      return Effect.map(address, (one) => ({
+        name,
+        headers: Connection.asSent(wire, headers),
+        root: Address.root(one)
+      }))
     })
-    const { pace, bases } = versions
+    const launch = Placeholder.current()?.launch
     const speaker = { ...service, scrub: wire.scrub }
-    const shared = { service, speaker, wire, tokens, pace, firstDelay: service.retryDelay ?? "200 millis" }
+    const shared = { service, speaker, wire, tokens, pace, launch, firstDelay: service.retryDelay ?? "200 millis" }
     const common = { ...shared, recent: new Recent(Duration.toMillis(service.lag ?? 0)), lock: locks() }
     return Object.fromEntries(
-      bases.map(({ name, root, headers }) => {
-        const others = bases.flatMap((other) => (other.name === name ? [] : [other.root]))
-        const send = Connection.make(shared, root, others, headers)
-        return [name, Requests.make({ ...common, name, root, others, send })]
+      bases.map((own) => {
+        const rest = bases.filter((other) => other !== own)
+        const send = Connection.make(shared, own, rest)
+        return [own.name, Requests.make({ ...common, ...own, others: rest.map(({ root }) => root), send })]
       })
     )
   })

@@ -17,9 +17,6 @@ type Obtain = Effect.Effect<Granted.Granted, Fault.Fault>
 const base64 = (wire: Wire, user: string, password: string): string =>
   wire.conceal(Buffer.from(`${user}:${password}`).toString("base64"))
 
-const checked = (url: string, what: string): Effect.Effect<URL, Error> =>
-  Effect.try({ try: () => Address.checked(url, what), catch: (error) => error as Error })
-
 const ask = (wire: Wire, name: string, request: Request, advice: string | undefined): Obtain =>
   Effect.gen(function* () {
     const speaker = { name, scrub: wire.scrub }
@@ -38,7 +35,7 @@ const ask = (wire: Wire, name: string, request: Request, advice: string | undefi
 
 const oauth = (wire: Wire, { url, form, basic, advice }: OAuth): Effect.Effect<Obtain, Error> =>
   Effect.gen(function* () {
-    yield* checked(url, "The address to sign in at")
+    yield* Address.checked(url, "The address to sign in at")
     const fields: Record<string, Effect.Effect<string, Fault.Fault>> = {}
     for (const [name, value] of Object.entries(form)) {
       if (typeof value === "string") fields[name] = Effect.succeed(value)
@@ -57,7 +54,7 @@ const oauth = (wire: Wire, { url, form, basic, advice }: OAuth): Effect.Effect<O
   })
 
 const github = (wire: Wire, { url, token, audience }: GitHub): Effect.Effect<Obtain, Error> =>
-  Effect.map(checked(url, "The address of the OIDC token"), (address) => {
+  Effect.map(Address.checked(url, "The address of the OIDC token"), (address) => {
     address.searchParams.set("audience", audience)
     const headers = { authorization: `Bearer ${wire.conceal(token)}` }
     return Effect.mapError(ask(wire, "GitHub Actions", { method: "GET", url: address.href, headers }, ""), (fault) => ({

@@ -8,6 +8,7 @@ import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as Diagnostic from "../../model/diagnostic/Diagnostic.ts"
+import * as GlobalFetch from "../../network/GlobalFetch.ts"
 import type { Session } from "../../provider/Session.ts"
 import * as Calls from "../protocol/Calls.ts"
 import { toDiagnostics } from "../protocol/Convert.ts"
@@ -52,6 +53,7 @@ export const open = (
     .then(async (launch) => {
       const launched = await run(launch)
       session = launched
+      GlobalFetch.obey(launched.checkRequest)
       output.scrub = (text) => launched.scrub(text)
       return Effect.succeed(launched)
     })

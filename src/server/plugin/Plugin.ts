@@ -2,6 +2,7 @@
  * The life of the process that the CLI launches: listen on a socket, print the handshake, serve calls, and leave when
  * told to or orphaned. The CLI waits for the handshake at every launch, so Effect, gRPC and the provider load after it.
  */
+import * as GlobalFetch from "../../network/GlobalFetch.ts"
 import type { Protocol } from "../protocol/Protocol.ts"
 import type { Grpc, Method, Mutual } from "./Grpc.ts"
 import type * as GrpcService from "./GrpcService.ts"
@@ -89,6 +90,7 @@ const start = async (output: Output.Output, open: Open, only: number | undefined
 export const runWith = (open: Open, only?: number): void => {
   // A 0 that another tool left in the shell would have every TLS client here trust any server.
   if (process.env.NODE_TLS_REJECT_UNAUTHORIZED !== undefined) process.env.NODE_TLS_REJECT_UNAUTHORIZED = "1"
+  GlobalFetch.intercept()
   const output = Output.capture()
   start(output, open, only).catch(async (error) => {
     const reason = Output.describe(error)
