@@ -13,6 +13,7 @@ import { large, small, wrapped } from "./rows/Plans.ts"
 import { refresh } from "./rows/Refresh.ts"
 import { resources, set, types } from "./rows/Scaling.ts"
 import { secrets } from "./rows/Secrets.ts"
+import { stages } from "./rows/Stages.ts"
 import { zips } from "./rows/Zips.ts"
 
 const rows: Readonly<Record<string, Row>> = {
@@ -27,7 +28,8 @@ const rows: Readonly<Record<string, Row>> = {
   set,
   types,
   secrets,
-  phases
+  phases,
+  stages
 }
 
 program

@@ -112,13 +112,15 @@ CommandLine.addGates(program)
 
 program
   .command("stages")
-  .description("Compare two OData CSDL files, and list what is only in beta, only in v1, or of another type.")
-  .argument("<V1>", "the $metadata XML of the stable API")
-  .argument("<BETA>", "the $metadata XML of the beta API")
-  .option("--type <name>", "only this type, and the paths that are reachable from it")
-  .option("--json", "print JSON, with totals")
-  .action(async (v1: string, beta: string, options: Stages.Options) =>
-    (await import("./Stages.ts")).run(v1, beta, options)
+  .description("List what an API has only in beta, from OpenAPI, CRDs, Discovery or CSDL, or check a provider's gates.")
+  .argument("<STABLE>", "the stable API's description: a file or a folder")
+  .argument("[BETA]", "the beta API's (default: STABLE with what it marks as a preview)")
+  .option("--type <NAME>", "only this type, and the paths that are reachable from it")
+  .option("--check <ENTRY>", "fail if this provider lacks a gate, or declares what neither version has")
+  .option("--except <FILE>", "for --check, a YAML or JSON file with the reason for each finding that is to pass")
+  .option("--json", "print JSON")
+  .action(async (stable: string, beta: string | undefined, options: Stages.Options, command: Command) =>
+    (await import("./Stages.ts")).run(stable, beta, options, CommandLine.misused(command))
   )
 
 await CommandLine.exitAfter(() => program.parseAsync())

@@ -1,25 +1,23 @@
-/** Compares the OData schemas of a stable and a beta API: as a whole, or along the paths from one type. */
-import * as Csdl from "./Csdl.ts"
-
-export interface Pair {
-  readonly v1: Csdl.Model
-  readonly beta: Csdl.Model
-}
+/** Compares the descriptions of a stable and a beta API: as a whole, or along the paths from one type. */
+import * as Description from "./Description.ts"
+import { innermost, limits, type Pair, type Property, type Shape, type Type } from "./Description.ts"
+import * as LikelyRenames from "./LikelyRenames.ts"
 
 export interface Differences {
-  readonly betaOnlyTypes: Array<{ name: string; kind: Csdl.Type["kind"] }>
+  readonly betaOnlyTypes: Array<{ name: string; kind: Type["kind"] }>
   readonly v1OnlyTypes: Differences["betaOnlyTypes"]
   readonly betaOnly: Array<{ path: string; type: string }>
   readonly v1Only: Differences["betaOnly"]
   readonly betaOnlyNavigation: Differences["betaOnly"]
   readonly v1OnlyNavigation: Differences["betaOnly"]
   readonly typeDiffers: Array<{ path: string; v1: string; beta: string }>
-  readonly betaOnlyEnumMembers: Array<{ path: string; members: ReadonlyArray<string> }>
+  readonly betaOnlyEnumMembers: Array<{ path: string; members: ReadonlyArray<string | number> }>
   readonly v1OnlyEnumMembers: Differences["betaOnlyEnumMembers"]
+  /** CSDL has neither operations nor the descriptions that tell a rename, so it goes without these. */
+  readonly betaOnlyOperations?: Array<string>
+  readonly v1OnlyOperations?: Array<string>
+  readonly likelyRenames?: Array<{ path: string; v1: string }>
 }
-
-/** Types that contain one another can have exponentially many paths. */
-const limits = { paths: 200_000, depth: 100 } as const
 
 const sides = [
   ["beta", "v1"],
@@ -28,7 +26,9 @@ const sides = [
 
 type Side = keyof Pair
 
-const none = (): Differences => ({
+type Both<A> = Readonly<Record<Side, A>>
+
+const none = (pair: Pair): Differences => ({
   betaOnlyTypes: [],
   betaOnly: [],
   betaOnlyNavigation: [],
@@ -37,45 +37,107 @@ const none = (): Differences => ({
   v1OnlyTypes: [],
   v1Only: [],
   v1OnlyNavigation: [],
-  v1OnlyEnumMembers: []
+  v1OnlyEnumMembers: [],
+  ...(pair.v1.format !== "CSDL" && { betaOnlyOperations: [], v1OnlyOperations: [], likelyRenames: [] })
 })
 
-const noteProperty = (
-  found: Differences,
-  side: Side,
-  path: string,
-  { type, navigation }: Csdl.Property,
-  other: Csdl.Property | undefined
-): void => {
-  if (other === undefined) found[`${side}Only${navigation ? "Navigation" : ""}`].push({ path, type })
-  else if (side === "beta" && other.type !== type) found.typeDiffers.push({ path, v1: other.type, beta: type })
+/** The members of an enum that its counterpart lacks. What is no enum takes every value. */
+export const membersBeyond = ({ members }: Shape, other: Shape): ReadonlyArray<string | number> => {
+  const theirs = new Set(other.members)
+  return theirs.size > 0 ? members.filter((member) => !theirs.has(member)) : []
 }
 
-const noteMembers = (found: Differences, side: Side, path: string, type?: Csdl.Type, other?: Csdl.Type): void => {
-  if (type?.kind !== "enum" || other?.kind !== "enum") return
-  const members = [...type.members].filter((member) => !other.members.has(member))
+const noteMembers = (found: Differences, side: Side, path: string, ours?: Shape, theirs?: Shape): void => {
+  const members = ours && theirs ? membersBeyond(ours, theirs) : []
   if (members.length > 0) found[`${side}OnlyEnumMembers`].push({ path, members })
 }
 
+interface Start {
+  readonly shapes: Both<Shape | undefined>
+  /** Those of each side's properties to look at, if not all. */
+  readonly only?: Both<ReadonlyMap<string, Property>>
+  readonly prefix: string
+}
+
+/** Notes the differences in two objects, and in the objects inside them that `enters` picks. */
+const walker = (found: Differences, enters: (shapes: Both<Shape>) => boolean, tooMany: () => never) => {
+  let paths = 0
+  const walk = ({ shapes, only, prefix }: Start, above: ReadonlyArray<Both<unknown>>): void => {
+    const here = {
+      v1: shapes.v1 && Description.identityOf(shapes.v1),
+      beta: shapes.beta && Description.identityOf(shapes.beta)
+    }
+    if (above.some(({ v1, beta }) => v1 === here.v1 && beta === here.beta)) return
+    const has: Both<Shape["properties"]> = {
+      v1: shapes.v1?.properties ?? new Map(),
+      beta: shapes.beta?.properties ?? new Map()
+    }
+    paths += only ? 0 : has.v1.size + has.beta.size
+    if (paths > 2 * limits.paths || above.length > limits.nesting) tooMany()
+    const renamed = found.likelyRenames && LikelyRenames.between(has.beta, has.v1)
+    for (const [side, opposite] of sides) {
+      for (const { name, shape, navigation } of (only ?? has)[side].values()) {
+        const [path, other] = [prefix + name, has[opposite].get(name)]
+        if (other === undefined) {
+          found[`${side}Only${navigation ? "Navigation" : ""}`].push({ path, type: shape.label })
+          const v1 = side === "beta" && renamed?.(name)
+          if (v1) found.likelyRenames?.push({ path, v1 })
+          continue
+        }
+        if (side === "beta" && other.shape.label !== shape.label)
+          found.typeDiffers.push({ path, v1: other.shape.label, beta: shape.label })
+        const [ours, theirs] = [innermost(shape), innermost(other.shape)]
+        const inside = side === "beta" ? { beta: ours.shape, v1: theirs.shape } : { v1: ours.shape, beta: theirs.shape }
+        if (navigation || other.navigation || !enters(inside)) continue
+        noteMembers(found, side, path, ours.shape, theirs.shape)
+        if (side === "beta" && ours.shape.kind === "object" && theirs.shape.kind === "object")
+          walk({ shapes: inside, prefix: `${path}${ours.steps}.` }, [...above, here])
+      }
+    }
+  }
+  return (start: Start): void => walk(start, [])
+}
+
+const tooMany = (name: string, wayOut: string): never => {
+  throw new Description.Unusable(
+    `${name} has more than ${limits.paths} paths, or one more than ${limits.nesting} deep, which is the limit. ${wayOut}`
+  )
+}
+
 /** A type that changes kind is on each side only, but an entity and a complex type still share their properties. */
-const counterpart = (model: Csdl.Model, { name, kind }: Csdl.Type): Csdl.Type | undefined => {
-  const other = model.types.get(name)
+const counterpart = ({ types }: Description.Description, { name, kind }: Type): Type | undefined => {
+  const other = types.get(name)
   return (other?.kind === "enum") === (kind === "enum") ? other : undefined
 }
 
-/** Each property once, as `TYPE/PROPERTY` on the type that declares it. */
+/** Each property once, as `TYPE/PROPERTY` on the type that declares it. What has no name of its own is part of that type. */
 export const all = (pair: Pair): Differences => {
-  const found = none()
+  const found = none(pair)
+  const isListed = (shapes: Both<Shape>): boolean =>
+    shapes.v1.name === shapes.beta.name
+      ? sides.every(([side]) => pair[side].types.has(shapes[side].name ?? ""))
+      : pair.v1.format === "CSDL"
+  const walk = walker(
+    found,
+    (shapes) => !isListed(shapes),
+    () => tooMany("The description", "Name a type with --type.")
+  )
   for (const [side, opposite] of sides) {
     for (const type of pair[side].types.values()) {
-      const { name, kind } = type
+      const { name, kind, shape, declared } = type
       const other = counterpart(pair[opposite], type)
       if (other?.kind !== kind) found[`${side}OnlyTypes`].push({ name, kind })
       if (other === undefined) continue
-      noteMembers(found, side, name, type, other)
-      const theirs = Csdl.properties(pair[opposite], name)
-      for (const property of type.declared.values())
-        noteProperty(found, side, `${name}/${property.name}`, property, theirs.get(property.name))
+      noteMembers(found, side, name, shape, other.shape)
+      const ofSide = <A>(ours: A, theirs: A): Both<A> =>
+        side === "beta" ? { beta: ours, v1: theirs } : { v1: ours, beta: theirs }
+      walk({ shapes: ofSide(shape, other.shape), only: ofSide(declared, new Map()), prefix: `${name}/` })
+    }
+    // A kind's operations are those of every kind.
+    const theirs = new Set(pair[opposite].operations.map(Description.keyOf))
+    for (const operation of pair[side].operations) {
+      if (!operation.kubernetes && !theirs.has(Description.keyOf(operation)))
+        found[`${side}OnlyOperations`]?.push(`${operation.method} ${operation.path}`)
     }
   }
   return found
@@ -84,7 +146,7 @@ export const all = (pair: Pair): Differences => {
 export const totals = (pair: Pair, found: Differences): Readonly<Record<string, number>> => {
   const sum = <A>(items: ReadonlyArray<A>, size: (item: A) => number) => items.reduce((n, item) => n + size(item), 0)
   const added = [...pair.beta.types.values()].filter((type) => counterpart(pair.v1, type) === undefined)
-  const ofKind = (kind: Csdl.Type["kind"]) => {
+  const ofKind = (kind: Type["kind"]) => {
     const count = (types: Iterable<{ kind: string }>) => [...types].filter((type) => type.kind === kind).length
     return {
       [`${kind}Types_beta`]: count(pair.beta.types.values()),
@@ -97,9 +159,8 @@ export const totals = (pair: Pair, found: Differences): Readonly<Record<string, 
     betaOnlyEnumMembersInSharedEnums: sum(found.betaOnlyEnumMembers, ({ members }) => members.length),
     betaOnlyNavigationOnSharedTypes: found.betaOnlyNavigation.length,
     betaOnlyStructuralOnSharedTypes: found.betaOnly.length,
-    ...ofKind("complex"),
-    ...ofKind("entity"),
-    enumMembersInBetaOnlyEnums: sum(added, ({ members }) => members.size),
+    ...(pair.v1.format === "CSDL" ? { ...ofKind("complex"), ...ofKind("entity") } : ofKind("object")),
+    enumMembersInBetaOnlyEnums: sum(added, ({ shape }) => shape.members.length),
     ...ofKind("enum"),
     propertiesDeclaredOnBetaOnlyTypes: sum(added, ({ declared }) => declared.size),
     typeDiffersOnSharedTypes: found.typeDiffers.length,
@@ -108,38 +169,21 @@ export const totals = (pair: Pair, found: Differences): Readonly<Record<string, 
   }
 }
 
-/** The paths from one type through the complex types that both sides have. A one-sided subtree is listed at its top. */
+/** The paths from one type through the objects that both sides have. A one-sided subtree is listed at its top. */
 export const from = (pair: Pair, name: string): Differences => {
-  const found = none()
+  const found = none(pair)
   for (const [side, opposite] of sides) {
     const [type, other] = [pair[side].types.get(name), pair[opposite].types.get(name)]
     if (type && type.kind !== other?.kind) found[`${side}OnlyTypes`].push({ name, kind: type.kind })
-    noteMembers(found, side, name, type, other)
+    noteMembers(found, side, name, type?.shape, other?.shape)
   }
-  let paths = 0
-  const walk = (names: Readonly<Record<Side, string>>, prefix: string, above: ReadonlyArray<string>): void => {
-    const key = `${names.v1} ${names.beta}`
-    if (above.includes(key)) return
-    const has = { v1: Csdl.properties(pair.v1, names.v1), beta: Csdl.properties(pair.beta, names.beta) }
-    paths += has.v1.size + has.beta.size
-    if (paths > 2 * limits.paths || above.length > limits.depth) {
-      throw new Error(
-        `${name} has more than ${limits.paths} paths, or one more than ${limits.depth} deep, which is the limit. Name a type inside it, or leave --type out.`
-      )
-    }
-    for (const [side, opposite] of sides) {
-      for (const property of has[side].values()) {
-        const path = prefix + property.name
-        const other = has[opposite].get(property.name)
-        noteProperty(found, side, path, property, other)
-        if (other === undefined || property.navigation || other.navigation) continue
-        const [ours, theirs] = [pair[side].types.get(property.element), pair[opposite].types.get(other.element)]
-        noteMembers(found, side, path, ours, theirs)
-        if (side === "beta" && ours?.kind === "complex" && theirs?.kind === "complex")
-          walk({ beta: ours.name, v1: theirs.name }, `${path}${property.collection ? "[]" : ""}.`, [...above, key])
-      }
-    }
-  }
-  walk({ v1: name, beta: name }, "", [])
+  const isEntity = (shapes: Both<Shape>) =>
+    sides.some(([side]) => pair[side].types.get(shapes[side].name ?? "")?.kind === "entity")
+  const walk = walker(
+    found,
+    (shapes) => !isEntity(shapes),
+    () => tooMany(name, "Name a type inside it, or leave --type out.")
+  )
+  walk({ shapes: { v1: pair.v1.types.get(name)?.shape, beta: pair.beta.types.get(name)?.shape }, prefix: "" })
   return found
 }

@@ -3,7 +3,7 @@ import { beforeAll, expect, test } from "vitest"
 import provider from "../../../examples/azuread/provider.ts"
 import * as Names from "../../../src/rest/Names.ts"
 import type { Location } from "../../../src/rest/Options.ts"
-import * as Csdl from "../../../src/stages/Csdl.ts"
+import * as Csdl from "../../../src/stages/readers/Csdl.ts"
 import { withShared } from "../../support/Shared.ts"
 
 type Stage = "v1.0" | "beta"
@@ -46,10 +46,10 @@ withShared("the Graph properties of the azuread example", (shared) => {
   let stable: Csdl.Model
   let betas: ReadonlyArray<Csdl.Model>
   let diff: { resources: Record<string, { betaOnly: ReadonlyArray<{ path: string }> } | undefined> }
-  beforeAll(async () => {
-    const read = (file: string) => Csdl.read(shared.path(`graph/${file}.xml`))
-    stable = await read("public-2026-08-03/v1.0")
-    betas = await Promise.all(["public-2021-07-13/beta", "ussec-2026-08-04/beta"].map(read))
+  beforeAll(() => {
+    const read = (file: string) => Csdl.parse(shared.text(`graph/${file}.xml`), file)
+    stable = read("public-2026-08-03/v1.0")
+    betas = ["public-2021-07-13/beta", "ussec-2026-08-04/beta"].map(read)
     diff = shared.json("graph/public-2026-09-diff.json")
   }, 60_000)
 

@@ -3,7 +3,7 @@ import assert from "node:assert/strict"
 import * as fc from "fast-check"
 import * as HclBlocks from "../../../src/cli/dev/HclBlocks.ts"
 import * as Header from "../../../src/cli/package/Header.ts"
-import * as Csdl from "../../../src/stages/Csdl.ts"
+import * as Csdl from "../../../src/stages/readers/Csdl.ts"
 import type { Targets } from "../Target.ts"
 
 const name = fc.constantFrom("a", "b", "c")

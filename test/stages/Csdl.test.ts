@@ -1,8 +1,10 @@
 import { truncateSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { describe, expect, test } from "vitest"
-import * as Csdl from "../../src/stages/Csdl.ts"
+import * as DescriptionFiles from "../../src/stages/DescriptionFiles.ts"
 import * as Differences from "../../src/stages/Differences.ts"
+import * as Csdl from "../../src/stages/readers/Csdl.ts"
+import * as Odata from "../../src/stages/readers/Odata.ts"
 import { plansafe, scratch } from "../support/Build.ts"
 import { withShared } from "../support/Shared.ts"
 
@@ -47,7 +49,7 @@ const beta = [
   choice("wrap", "paper", "box", "bag"),
   complex("step", property("name") + property("days"))
 ].join("")
-const pair = { v1: model(v1), beta: model(beta) }
+const pair = { v1: Odata.describe(model(v1)), beta: Odata.describe(model(beta)) }
 
 describe("the reader", () => {
   test("expands aliases across schemas and references, before their declaration too", () => {
@@ -75,6 +77,7 @@ describe("the reader", () => {
 
   test.each([
     ["a BOM, CRLF and a blank line", `\uFEFF\r\n${csdl(v1).replaceAll("><", ">\r\n<")}`],
+    ["UTF-16", Buffer.from(`\uFEFF${csdl(v1)}`, "utf16le")],
     [
       "a prefix",
       csdl(v1)
@@ -82,7 +85,8 @@ describe("the reader", () => {
         .replace("xmlns=", "xmlns:e=")
     ]
   ])("reads the same with %s", async (_, text) => {
-    expect(await Csdl.read(saved("same.xml", text))).toEqual(pair.v1)
+    const { v1: same } = await DescriptionFiles.read(saved("same.xml", text))
+    expect(Differences.all({ ...pair, v1: same })).toEqual(Differences.all(pair))
   })
 
   test("warns of cycles, missing bases and duplicates, and reads on", () => {
@@ -103,9 +107,9 @@ describe("the reader", () => {
 
   test.each([
     [" \n", ": the file is empty"],
-    ["hello", ": this is not XML"],
-    ['{"$Version":"4.01"}', ": this looks like JSON"],
-    [Buffer.from(`\uFEFF${csdl("")}`, "utf16le"), ": this is not UTF-8"],
+    ["hello", ": this holds no description"],
+    ['{"$Version":"4.01"}', ": this holds no description"],
+    [Buffer.from([0x1f, 0x8b, 0x08]), ": this is not UTF-8"],
     [csdl(v1).slice(0, 300), ":3: the XML ends too early"],
     [`\n${csdl("<a></b>")}`, ":4: this is not well-formed XML"],
     ["<html/>", ":1: this is XML but not CSDL"],
@@ -117,14 +121,13 @@ describe("the reader", () => {
     [csdl(times(101, (n) => entity(`t${n}`, "", `s.t${n + 1}`))), ":3: acme.shop.t0 inherits more than 100 deep"]
   ])("names the file and the fault (%#)", async (content, problem) => {
     const file = saved("bad.xml", content)
-    await expect(Csdl.read(file)).rejects.toThrow(file + problem)
+    await expect(DescriptionFiles.read(file)).rejects.toThrow(file + problem)
   })
 
-  test("refuses a folder, and a file past the limit", async () => {
-    await expect(Csdl.read(folder)).rejects.toThrow("this is a folder")
+  test("refuses a file past the limit", async () => {
     const file = saved("large.xml", "")
     truncateSync(file, 64 * 2 ** 20 + 1)
-    await expect(Csdl.read(file)).rejects.toThrow("larger than 64 MiB")
+    await expect(DescriptionFiles.read(file)).rejects.toThrow("larger than 64 MiB")
   })
 })
 
@@ -175,7 +178,9 @@ describe("the comparison", () => {
         )
       )
     )
-    expect(() => Differences.from({ v1: wide, beta: wide }, "acme.shop.t0")).toThrow("which is the limit")
+    expect(() => Differences.from({ v1: Odata.describe(wide), beta: Odata.describe(wide) }, "acme.shop.t0")).toThrow(
+      "which is the limit"
+    )
   })
 })
 
@@ -225,10 +230,8 @@ V1-only enum members (1)
 })
 
 withShared("Microsoft Graph's metadata", (shared) => {
-  const read = async (name: string) => ({
-    v1: await Csdl.read(shared.path(`graph/${name}/v1.0.xml`)),
-    beta: await Csdl.read(shared.path(`graph/${name}/beta.xml`))
-  })
+  const read = (name: string) =>
+    DescriptionFiles.read(shared.path(`graph/${name}/v1.0.xml`), shared.path(`graph/${name}/beta.xml`))
 
   test("the 2021 pair gives the recorded totals and paths", async () => {
     type Lists = Record<string, Array<{ path: string }>>

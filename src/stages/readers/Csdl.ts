@@ -1,7 +1,6 @@
 /** Reads a service's OData 4 schema (CSDL, the XML at `$metadata`): its types, entity sets and singletons. */
-import { createReadStream } from "node:fs"
-import { buffer } from "node:stream/consumers"
 import { SaxesParser, type SaxesTagNS } from "saxes"
+import { limits, refuse } from "../Description.ts"
 
 export interface Property {
   readonly name: string
@@ -36,8 +35,6 @@ export interface Model {
   /** Oddities that were read anyway, each with its file and line. */
   readonly warnings: ReadonlyArray<string>
 }
-
-export const limits = { mebibytes: 64, nesting: 100, inheritance: 100 } as const
 
 /** A name with its alias, if it has one, replaced by the namespace. */
 export const qualify = (aliases: Model["aliases"], name: string): string => {
@@ -84,16 +81,7 @@ const kinds: Readonly<Record<string, Type["kind"]>> = { EntityType: "entity", Co
 const odataNamespace = /^$|^http:\/\/(docs\.oasis-open\.org\/odata\/ns|schemas\.microsoft\.com\/ado\/\d+\/\d+)\/edmx?$/
 const wayOut = "Give the XML that the service returns for $metadata."
 
-const refuse = (place: string, problem: string): never => {
-  throw new Error(`${place}: ${problem}`)
-}
-
 const toElements = (text: string, file: string): Element => {
-  const first = text.trimStart()[0]
-  if (first === undefined) refuse(file, `the file is empty. ${wayOut}`)
-  if (first !== "<")
-    refuse(file, `this ${first === "{" || first === "[" ? "looks like JSON, not" : "is not"} XML. ${wayOut}`)
-
   const parser = new SaxesParser({ xmlns: true })
   const document: Element = { name: "Document", line: 1, attributes: {}, children: [] }
   const open: Array<Element | undefined> = [document]
@@ -195,31 +183,12 @@ export const parse = (text: string, file: string): Model => {
 
   for (const [name, place] of places) {
     const chain = lineage(types, name)
-    if (chain.length > limits.inheritance)
-      refuse(place, `${name} inherits more than ${limits.inheritance} deep, which is the limit.`)
+    if (chain.length > limits.nesting)
+      refuse(place, `${name} inherits more than ${limits.nesting} deep, which is the limit.`)
     const beyond = chain.at(-1)?.base
     if (beyond === name) warnings.push(`${place}: ${name} inherits from itself.`)
     else if (beyond !== undefined && chain.length === 1)
       warnings.push(`${place}: the base type ${beyond} of ${name} is not in this file, so nothing is inherited.`)
   }
   return { types, entitySets, singletons, aliases, warnings }
-}
-
-const unreadable: Readonly<Record<string, string>> = {
-  ENOENT: "there is no such file.",
-  EISDIR: "this is a folder, not a file.",
-  EACCES: "there is no permission to read it.",
-  ERR_ENCODING_INVALID_ENCODED_DATA: "this is not UTF-8 text. Unpack it, or save it as UTF-8."
-}
-
-/** Reads a UTF-8 file, or a pipe. */
-export const read = async (file: string): Promise<Model> => {
-  const most = limits.mebibytes * 2 ** 20
-  const text = await buffer(createReadStream(file, { end: most, highWaterMark: 2 ** 20 }))
-    .then((bytes) => {
-      if (bytes.length > most) throw new Error(`the file is larger than ${limits.mebibytes} MiB, which is the limit.`)
-      return new TextDecoder("utf-8", { fatal: true }).decode(bytes)
-    })
-    .catch((error: NodeJS.ErrnoException) => refuse(file, unreadable[error.code ?? ""] ?? error.message))
-  return parse(text, file)
 }
