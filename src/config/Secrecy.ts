@@ -15,10 +15,12 @@ const isFree = ({ shape }: Field.Field): boolean =>
 const secretName =
   /(^|_)(\w*(token|secret|password|passwd|passphrase|apikey)|pass|pwd|pat|jwt|bearer|credentials?|(api|access|account|admin|app|application|auth|client|encryption|licen[cs]e|master|private|secret|service|shared|signing|subscription)_key)(_(data|pem|json|base64|value))?$/
 
+export const isSecretName = (name: string): boolean => name.length <= 64 && secretName.test(name)
+
 /** Whether it is marked as one, or is text with a name that leaves no doubt. */
 export const isSecret = (setting: Named): boolean =>
   setting.field.options.sensitive === true ||
-  (setting.field.shape.kind === "string" && isFree(setting.field) && secretName.test(nameOf(setting)))
+  (setting.field.shape.kind === "string" && isFree(setting.field) && isSecretName(nameOf(setting)))
 
 const word =
   "auth(?!or(?!iz))|bearer|cookie|credential|dsn|header|jwt|key|pass|private|pwd|salt|seed|secret|session|sig(?:nature|\\b)|token|webhook"

@@ -1,5 +1,4 @@
 /** `Source.files`: every config file of the repository, the user and the machine, so that a kill switch in any holds. */
-import { existsSync, statSync } from "node:fs"
 import { basename, dirname, relative } from "node:path"
 import * as Effect from "effect/Effect"
 import * as Diagnostic from "../../model/diagnostic/Diagnostic.ts"
@@ -61,9 +60,7 @@ const layersOf = async (name: string, options: Options, loading: Loading): Promi
     report(Diagnostic.error(`Cannot read ${path}`, detail))
     layers.push({ top: Document.unread(path), unread: true })
   }
-  const stateOf = (path: string): Place["state"] =>
-    Search.hazard(files.locate(path)) ??
-    (existsSync(files.locate(path)) && statSync(files.locate(path)).isFile() ? "found" : "absent")
+  const stateOf = (path: string): Place["state"] => Search.stateOf(files.locate(path))
 
   const named = options.path === undefined ? undefined : loading.setting(options.path, loading.above)
   const given = named ? Resolver.value(named) : null

@@ -3,6 +3,7 @@ import * as Field from "../../model/schema/Field.ts"
 import * as Walk from "../../model/schema/Walk.ts"
 import * as Addresses from "../Addresses.ts"
 import * as Raw from "../Raw.ts"
+import * as Secrecy from "../Secrecy.ts"
 import { folded, isNearSwitch, isSlip } from "./Misspellings.ts"
 
 const spellings = (name: string, field: Field.Field): ReadonlyArray<string> =>
@@ -10,13 +11,15 @@ const spellings = (name: string, field: Field.Field): ReadonlyArray<string> =>
 
 const meant = (key: string, { fields }: Field.ObjectShape): string | undefined => {
   const typed = folded(key)
+  const secrets = [...fields].filter(([name, field]) => Secrecy.isSecret({ path: [name], field })).map(([name]) => name)
   const where = (test: (name: string, field: Field.Field) => boolean) =>
     [...fields].find((entry) => test(...entry))?.[0]
   return (
     where((name, field) => spellings(name, field).includes(typed)) ??
     where((name, field) => spellings(name, field).some((right) => isSlip(typed, right))) ??
     where((name) => typed.length >= 4 && folded(name).startsWith(typed)) ??
-    (Addresses.usualNames.has(key.toLowerCase()) ? where(Addresses.is) : undefined)
+    (Addresses.usualNames.has(key.toLowerCase()) ? where(Addresses.is) : undefined) ??
+    (/^[a-z_]+$/i.test(key) && Secrecy.isSecretName(key.toLowerCase()) && secrets.length === 1 ? secrets[0] : undefined)
   )
 }
 

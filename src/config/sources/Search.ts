@@ -18,22 +18,28 @@ export interface Place {
 }
 
 /**
- * The state of a place that cosmiconfig must not open: it would wait at a pipe, read a device without end, and pass over
- * a file that it cannot read or a link that leads nowhere, either of which may stand for a kill switch.
+ * `unsafe` is what cosmiconfig must not open: it would wait at a pipe, read a device without end, and pass over a file
+ * that it cannot read or a link that leads nowhere, either of which may stand for a kill switch.
  */
-export const hazard = (location: string): "found" | "denied" | undefined => {
+const look = (location: string): "file" | "unsafe" | "absent" | "denied" => {
   try {
-    if (lstatSync(location, { throwIfNoEntry: false })?.isDirectory() !== false) return undefined
+    if (lstatSync(location, { throwIfNoEntry: false })?.isDirectory() !== false) return "absent"
   } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "ENOTDIR" ? undefined : "denied"
+    return (error as NodeJS.ErrnoException).code === "ENOTDIR" ? "absent" : "denied"
   }
   try {
     accessSync(location, constants.R_OK)
     const stats = statSync(location)
-    return stats.isFile() && stats.size <= maxBytes ? undefined : "found"
+    return stats.isFile() && stats.size <= maxBytes ? "file" : "unsafe"
   } catch {
-    return "found"
+    return "unsafe"
   }
+}
+
+/** For a path that a setting gives, which takes no search. */
+export const stateOf = (location: string): Place["state"] => {
+  const state = look(location)
+  return state === "file" || state === "unsafe" ? "found" : state
 }
 
 /** Every place where the config files of `name` may be, highest first. */
@@ -60,8 +66,11 @@ export const search = async (name: string, files: Files): Promise<ReadonlyArray<
         const names = fresh.filter((location) => dirname(location) === parent).map((location) => basename(location))
         for (const location of misnamed(parent, names)) note(location, "misnamed", folder.isGlobalConfig)
       }
-      for (const location of fresh) note(location, hazard(location) ?? "absent", folder.isGlobalConfig)
-      return fresh.filter((location) => places.get(location)?.state === "absent")
+      return fresh.filter((location) => {
+        const state = look(location)
+        note(location, state === "unsafe" ? "found" : state === "file" ? "absent" : state, folder.isGlobalConfig)
+        return state === "file"
+      })
     }
     /** With no result it searches on, so that a nearer file cannot hide a farther one's kill switch. */
     override toCosmiconfigResult(location: string): null {

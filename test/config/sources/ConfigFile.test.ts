@@ -75,6 +75,11 @@ test("an unknown key is a warning if no setting is left without its value", asyn
   ])
 })
 
+test("another word for the only secret is an error", async () => {
+  const { errors } = await read({ [yaml]: "api_key: hunter2" })
+  expect(errors).toEqual([expect.stringMatching(/^token is spelt api_key/)])
+})
+
 test("a misspelt key inside a block is an error", async () => {
   const { errors } = await read({ [yaml]: "proxy:\n  pasword: hunter2" })
   expect(errors).toEqual([expect.stringMatching(/^proxy\S+password is spelt pasword.*\.demorc\.yaml:2/)])
