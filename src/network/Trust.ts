@@ -81,7 +81,9 @@ const distinct = (pems: ReadonlyArray<string>): Array<string> => {
 }
 
 /** Node passes over a damaged certificate, and Bun refuses the whole list. Sifting is slow, so it comes second. */
-const contextOf = (options: Tls.SecureContextOptions & { readonly ca: Array<string> }): Tls.SecureContext => {
+const contextOf = (given: Tls.SecureContextOptions & { readonly ca: Array<string> }): Tls.SecureContext => {
+  // As in Go, a trusted certificate need not be a root.
+  const options = { ...given, allowPartialTrustChain: true }
   try {
     return Tls.createSecureContext(options)
   } catch {
@@ -117,7 +119,7 @@ const named = (file: string): Effect.Effect<string, Error> => {
 
 /**
  * Node's own CAs, `NODE_EXTRA_CA_CERTS` and the system's store. As in Go, `SSL_CERT_FILE` takes the place of the
- * store's file, and the list in `SSL_CERT_DIR` that of its folders.
+ * store's file, and the list in `SSL_CERT_DIR` that of its folders. With both, no built-in CA is left.
  */
 export const usual = (variables: Variables, store: Store = system): Effect.Effect<Trust, Error> =>
   Effect.gen(function* () {
@@ -125,8 +127,7 @@ export const usual = (variables: Variables, store: Store = system): Effect.Effec
     const given = file ? [yield* named(file)] : undefined
     const folders = list ? list.split(delimiter) : store.folders
     return trusting(() => [
-      ...Tls.rootCertificates,
-      ...keychain(),
+      ...(file && list ? [] : [...Tls.rootCertificates, ...keychain()]),
       ...(given ?? texts(store.files).slice(0, 1)),
       ...texts([...(extra ? [extra] : []), ...folders.flatMap(filesIn)])
     ])

@@ -4,7 +4,7 @@ import type * as Http from "node:http"
 import { createServer } from "node:https"
 import { delimiter, dirname, join } from "node:path"
 import { gzipSync } from "node:zlib"
-import { beforeAll, expect, test } from "vitest"
+import { beforeAll, expect, onTestFinished, test } from "vitest"
 import * as MsgPack from "../../src/model/value/msgpack/MsgPack.ts"
 import * as Type from "../../src/model/value/Type.ts"
 import * as Value from "../../src/model/value/Value.ts"
@@ -98,6 +98,17 @@ test("a provider's own CA is the only one trusted", async () => {
   const get = await open({ SSL_CERT_FILE: own.file, NODE_EXTRA_CA_CERTS: own.file }, { ca: other.cert })
   expect(await get(secure.url)).toMatch(/^unsent, final: .*name the CA in ca\.$/)
   expect(await (await open({}, { ca: own.file }))(secure.url)).toContain("ca holds no PEM certificate")
+})
+
+test.each(runtimes)("an intermediate CA can be the one that a %s provider trusts", async (_, build) => {
+  const root = await Certificate.make(undefined, true)
+  const [issuer, sibling] = [await Certificate.make(root, true), await Certificate.make(root, true)]
+  const leaf = await Certificate.make(issuer)
+  onTestFinished(async () => void (await Promise.all([root, issuer, sibling, leaf].map((one) => one.remove()))))
+  await using server = await Loopback.listen(createServer({ key: leaf.key, cert: leaf.cert + issuer.cert }, echo))
+  const from = await build("test/network/Dialer.ts")
+  expect(await (await open({}, { ca: issuer.cert }, from))(server.url)).toBe(answered(server.url))
+  expect(await (await open({}, { ca: sibling.cert }, from))(server.url)).toMatch(/^unsent, final: .*was refused/)
 })
 
 test("a client certificate is presented, and a key that does not fit it is named", async () => {

@@ -69,6 +69,7 @@ describe("trust", () => {
     expect(await trusted({}, [own.file], [otherFolder])).toEqual([true, true, true])
     expect(await trusted({ SSL_CERT_FILE: other.file }, [own.file])).toEqual([false, true, true])
     expect(await trusted({ SSL_CERT_DIR: otherFolder }, [], [ownFolder])).toEqual([false, true, true])
+    expect(await trusted({ SSL_CERT_FILE: own.file, SSL_CERT_DIR: otherFolder }, [])).toEqual([true, true, false])
   })
 
   test("is not read for plain HTTP, but at the first TLS connection", async () => {

@@ -17,8 +17,8 @@ const ecdsaWithSha256 = "1.2.840.10045.4.3.2"
 const commonName = "2.5.4.3"
 const day = 86_400_000
 
-/** A self-signed certificate for 127.0.0.1 and for `graph.test`, a name that only a test's proxy can reach. */
-export const make = async (): Promise<Certificate> => {
+/** For 127.0.0.1 and for `graph.test`, a name that only a test's proxy can reach. Without `issuer` it is self-signed. */
+export const make = async (issuer?: Certificate, isAuthority = false): Promise<Certificate> => {
   const { publicKey, privateKey } = generateKeyPairSync("ec", { namedCurve: "P-256" })
   const algorithm = new X509.AlgorithmIdentifier({ algorithm: ecdsaWithSha256 })
   const value = new X509.AttributeValue({ utf8String: randomUUID() })
@@ -29,21 +29,29 @@ export const make = async (): Promise<Certificate> => {
     new X509.GeneralName({ iPAddress: "127.0.0.1" }),
     new X509.GeneralName({ dNSName: "graph.test" })
   ])
+  const authority = new OctetString(AsnConvert.serialize(new X509.BasicConstraints({ cA: true })))
   const spki = publicKey.export({ type: "spki", format: "der" })
   const tbsCertificate = new X509.TBSCertificate({
     version: X509.Version.v3,
     serialNumber: Uint8Array.of(1).buffer,
     signature: algorithm,
-    issuer: name,
+    issuer: issuer
+      ? AsnConvert.parse(new X509Certificate(issuer.cert).raw, X509.Certificate).tbsCertificate.subject
+      : name,
     subject: name,
     validity: new X509.Validity({ notBefore: new Date(Date.now() - day), notAfter: new Date(Date.now() + 7 * day) }),
     subjectPublicKeyInfo: AsnConvert.parse(spki, X509.SubjectPublicKeyInfo),
     extensions: new X509.Extensions([
-      new X509.Extension({ extnID: X509.id_ce_subjectAltName, extnValue: new OctetString(AsnConvert.serialize(hosts)) })
+      new X509.Extension({
+        extnID: X509.id_ce_subjectAltName,
+        extnValue: new OctetString(AsnConvert.serialize(hosts))
+      }),
+      ...(isAuthority ? [new X509.Extension({ extnID: X509.id_ce_basicConstraints, extnValue: authority })] : [])
     ])
   })
-  const signatureValue = new Uint8Array(sign("sha256", Buffer.from(AsnConvert.serialize(tbsCertificate)), privateKey))
-    .buffer
+  const signatureValue = new Uint8Array(
+    sign("sha256", Buffer.from(AsnConvert.serialize(tbsCertificate)), issuer?.key ?? privateKey)
+  ).buffer
   const signed = new X509.Certificate({ tbsCertificate, signatureAlgorithm: algorithm, signatureValue })
   const cert = new X509Certificate(Buffer.from(AsnConvert.serialize(signed))).toString()
   const folder = await mkdtemp(join(tmpdir(), "plansafe-graph-"))
