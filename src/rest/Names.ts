@@ -2,13 +2,19 @@
 import * as Declare from "../model/schema/Declare.ts"
 import type * as Field from "../model/schema/Field.ts"
 import type { Declared, Many, Nested, Obj } from "../model/schema/HandlerTypes.ts"
+import * as Json from "./Json.ts"
 
 /** How one attribute is written and read, where its name alone does not say. */
 export interface Property<A = unknown, Inside = Table> {
-  /** Its name, or a dotted path such as `spec.size`. Where a name has a dot in it, give the path as an array. */
+  /**
+   * Its name, or a dotted path such as `spec.size`. Where a name has a dot in it, give the path as an array. With `.`,
+   * the attributes inside it are properties of the object around it.
+   */
   readonly at?: string | ReadonlyArray<string>
   /** For the attributes inside it. */
   readonly names?: Inside
+  /** For one of several shapes: the constants that it is written with, and that tell it from the others in a reply. */
+  readonly when?: Readonly<Record<string, string | number | boolean>>
   /** What is written in place of null, where the service takes no null. */
   readonly unset?: Partial<A>
   /** The service cannot unset it, so a null is not sent. */
@@ -41,14 +47,14 @@ export type Names<F, Local = never> = {
 
 const capital = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1)
 
-const conventions = {
+export type Case = "snake" | "kebab" | "camel" | "pascal"
+
+export const conventions: Readonly<Record<Case, (name: string) => string>> = {
   snake: (name: string): string => name,
   kebab: (name: string): string => name.replaceAll("_", "-"),
   camel: (name: string): string => name.replace(/(?<=[^_])_+([^_]+)/g, (_, word) => capital(word)),
   pascal: (name: string): string => name.split("_").map(capital).join("")
 }
-
-export type Case = keyof typeof conventions
 
 /** One attribute, with its place in the service's object worked out. */
 export interface Member extends Omit<Property, "at" | "names"> {
@@ -69,7 +75,42 @@ export const members = (owner: string, shape: Field.Shape, style: Case, table: T
   return Array.from(fields, ([name, field]) => {
     const entry = Object.hasOwn(table, name) ? table[name] : undefined
     const { at, names, ...rest }: Property = typeof entry === "string" ? { at: entry } : (entry ?? {})
-    const keys = entry === null ? [] : typeof at === "string" ? at.split(".") : (at ?? [conventions[style](name)])
+    const keys =
+      entry === null
+        ? []
+        : typeof at === "string"
+          ? at === "."
+            ? [at]
+            : at.split(".")
+          : (at ?? [conventions[style](name)])
     return { ...rest, name, field, keys, members: members(owner, field.shape, style, names) }
   })
+}
+
+export const isInline = (keys: ReadonlyArray<string>): boolean => keys[0] === "."
+
+/** The properties that the attributes inside this one have in the object that holds them. */
+export const places = ({ members, when = {} }: Member): ReadonlyArray<string> => [
+  ...Object.keys(when),
+  ...members.flatMap((one) => (isInline(one.keys) ? places(one) : one.keys.slice(0, 1)))
+]
+
+/** An attribute's JSON in the service's object. Undefined if it is not there, and null if another shape is. */
+export const valueIn = (object: unknown, member: Member): unknown => {
+  const { keys, when = {} } = member
+  if (keys.length === 0 || !Json.isObject(object)) return undefined
+  const own = isInline(keys) ? places(member).filter((key) => (Json.at(object, key) ?? null) !== null) : undefined
+  if (own?.length === 0) return undefined
+  const json = own ? Object.fromEntries(own.map((key) => [key, object[key]])) : Json.at(object, keys)
+  return json === undefined || Object.entries(when).every(([key, value]) => Json.at(json, key) === value) ? json : null
+}
+
+/** For a string attribute that holds JSON text, which the service takes and gives as JSON. Give it `compare: "json"`. */
+export const json: Pick<Property, "encode" | "decode"> = {
+  encode: (text) => {
+    const parsed = Json.parse(String(text))
+    if (parsed === undefined) throw new Error("An attribute that takes JSON has other text. Write it with jsonencode.")
+    return parsed
+  },
+  decode: (value) => Json.stringify(value as object)
 }

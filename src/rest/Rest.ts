@@ -13,6 +13,8 @@ import type * as Options from "./Options.ts"
 import type { Service } from "./Service.ts"
 
 export type { Page, Paging, Query, Reply, Request } from "./Api.ts"
+export { json } from "./Names.ts"
+export type { Kit } from "./Options.ts"
 export type { Refusal, Service, Verdict } from "./Service.ts"
 
 /** For `config.client`. It sends nothing until its first request, and its code is loaded only now. */
@@ -35,6 +37,10 @@ const declare = (name: string, fields: Fields, options: object, unmixed: boolean
   )
 })
 
+/** `P` is the text of `path`, and `T` that of each other option with holes. */
+type Declared<F, P, T> = Options.Location<F, Options.Checked<P, F>, Options.Checked<T, F>> &
+  Options.Writes<F, Options.Checked<T, F>>
+
 /** Under `gates`, the handlers that replace those of each gate. */
 interface Gated<Overrides, Needs> {
   readonly gates?: NoInfer<Overrides> & Inferring<unknown, Needs>
@@ -44,26 +50,40 @@ interface Gated<Overrides, Needs> {
  * A resource with create, read, update, delete and import. Gated properties go to the version with their gate's name,
  * and the rest to `stable`. It takes the options of `Resource.make`, and any handler that is given replaces the usual one.
  */
-export const resource = <F extends TypeFields, C extends Client<"stable" | Gates<F>>, Stable = unknown, Gate = unknown>(
+export const resource = <
+  F extends TypeFields,
+  C extends Client<"stable" | Gates<F>>,
+  Stable = unknown,
+  Gate = unknown,
+  P extends string = string,
+  T extends string = string
+>(
   name: string,
   fields: F,
   options: Lifecycle<F, C> &
     WholeType &
     Options.Served<C> &
-    Options.Writes &
-    NoInfer<Options.Location<F> & Options.Overrides<F, C>> &
+    Declared<NoInfer<F>, P, T> &
+    NoInfer<Options.Overrides<F, C> & Options.Misplaced<F>> &
     Gated<Options.GateOverrides<F, C>, Gate> &
     Inferring<Stable, unknown>
 ): Resource<Requirements<Stable, Gate>> => declare(name, fields, options, false)
 
 /** The same for a service that cannot mix versions in one object, as with `Resource.unmixed`. */
-export const unmixed = <F extends TypeFields, C extends Client<"stable" | Gates<F>>, Stable = unknown, Gate = unknown>(
+export const unmixed = <
+  F extends TypeFields,
+  C extends Client<"stable" | Gates<F>>,
+  Stable = unknown,
+  Gate = unknown,
+  P extends string = string,
+  T extends string = string
+>(
   name: string,
   fields: F,
   options: Lifecycle<F, C> &
     Options.Served<C> &
-    Options.Writes &
-    NoInfer<Options.Location<F> & Options.Overrides<F, C>> &
+    Declared<NoInfer<F>, P, T> &
+    NoInfer<Options.Overrides<F, C> & Options.Misplaced<F>> &
     Gated<Options.UnmixedOverrides<F, C>, Gate> &
     Inferring<Stable, unknown>
 ): Resource<Requirements<Stable, Gate>> => declare(name, fields, options, true)
@@ -73,18 +93,25 @@ export const dataSource = <
   F extends TypeFields,
   C extends Client<"stable" | Gates<F>>,
   Stable = unknown,
-  Gate = unknown
+  Gate = unknown,
+  P extends string = string,
+  T extends string = string
 >(
   name: string,
   fields: F,
   options: Common<F, C> &
     WholeType &
     Options.Served<C> &
-    NoInfer<Options.Lookup<F, C>> &
+    Options.Lookup<NoInfer<F>, NoInfer<C>, Options.Checked<P, NoInfer<F>>, Options.Checked<T, NoInfer<F>>> &
+    NoInfer<Options.Misplaced<F>> &
     Gated<Options.LookupOverrides<F, C>, Gate> &
     Inferring<Stable, unknown>
 ): DataSource<Requirements<Stable, Gate>> => ({
   _tag: "DataSource",
   name,
-  definition: DataSourceDefinition.make(name, fields, Expansion.dataSource(name, fields, options as Expansion.Given))
+  definition: DataSourceDefinition.make(
+    name,
+    fields,
+    Expansion.dataSource(name, fields, options as object as Expansion.Given)
+  )
 })

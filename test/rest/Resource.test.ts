@@ -1,37 +1,11 @@
 /** The handlers that the REST kit makes, judged by the requests that the service gets and what it then holds. */
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
-import { Attribute, Block, type Fields, Provider } from "plansafe"
+import { Attribute, Block } from "plansafe"
 import { Rest } from "plansafe/http"
-import { type Body, Harness } from "plansafe/testing"
-import { describe, expect, onTestFinished, test } from "vitest"
+import { describe, expect, test } from "vitest"
+import { type Beta, id, it, name, note, start } from "./Lab.ts"
 import { declare, type Script, serve, type Tree } from "./Server.ts"
-
-const it = "lab_thing.it"
-const id = Attribute.computed(Schema.String)
-const note = Attribute.optional(Schema.String)
-const name = Attribute.required(Schema.String, { replace: true })
-
-type Beta = ReturnType<typeof declare>["beta"]
-
-const start = async (fields: (beta: Beta) => Fields, options: object = {}, script?: Script) => {
-  const server = await serve(script)
-  const { config, beta, client } = declare(server.url)
-  const thing = Rest.resource("thing", fields(beta), { client, path: "/things/{id}", ...options })
-  const harness = await Harness.open(Provider.make("lab", { config, resources: [thing] }))
-  onTestFinished(() => harness.close())
-  const resources = (body?: Body) => ({ resources: body ? { [it]: body } : {} })
-  /** Applies, checks that the next plan is empty, and gives the writes. */
-  const apply = async (body?: Body) => {
-    expect((await harness.apply(resources(body))).diagnostics).toEqual([])
-    const { changes, diagnostics } = await harness.plan(resources(body))
-    expect([changes, diagnostics]).toEqual([{}, []])
-    return server.writes()
-  }
-  const error = async (body?: Body) =>
-    (await harness.apply(resources(body))).diagnostics.map((one) => one.detail).join()
-  return { ...server, harness, apply, error, state: () => harness.state()[it] }
-}
 
 describe("names", () => {
   test.each([
@@ -343,8 +317,13 @@ describe("writes that take a while", () => {
 
 test.each<[object, string]>([
   [{ path: "/things/{nothing}" }, "{nothing} in a path"],
-  [{ path: "/things/{id}?all=1" }, "no query"],
-  [{ path: "/zones/{note}/things/{id}" }, "Give it replace: true"],
+  [{ path: "https://other.test/things/{id}" }, "no host"],
+  [{ requests: { update: { sends: [] } } }, "no update that sends note"],
+  [{ requests: { update: { always: ["notes"] } } }, "sends notes"],
+  [{ requests: { update: { header: {} } } }, "has header in a request"],
+  [{ requests: { patch: "PUT" } }, "has patch in its requests"],
+  [{ requests: { update: "put" } }, "has the method put"],
+  [{ requests: { delete: { query: { force: "{forced}" } } } }, "{forced} in a request"],
   [{ path: "/settings" }, 'createWith: "PUT"'],
   [{ createWith: "PUT" }, "id cannot be computed"],
   [{ names: { notes: "x" } }, "has notes in its names"],

@@ -27,6 +27,7 @@ test.each([
   async (updateWith, names, sent) => {
     const written: Array<unknown> = []
     await using server = await Loopback.serve(async (request, reply) => {
+      if (request.method === "DELETE") reply.statusCode = 204
       if (request.method === updateWith) written.push(await json(request))
       reply.end(JSON.stringify(request.method === "GET" ? { ...chosen, boost: true } : { id: "1" }))
     })
@@ -49,6 +50,7 @@ test.each([
 test("a gate's PATCH of a collection sends back the ids of inner elements that hold nothing gated", async () => {
   const written: Array<unknown> = []
   await using server = await Loopback.serve(async (request, reply) => {
+    if (request.method === "DELETE") reply.statusCode = 204
     if (request.method === "PATCH") written.push(await json(request))
     reply.end(
       JSON.stringify({ id: "1", ...(request.method === "GET" && { zone: [{ boost: true, rule: chosen.rule }] }) })

@@ -24,12 +24,8 @@ export type Handlers = {
   readonly [Name in "create" | "read" | "update" | "delete" | "write" | "open" | "list" | "invoke" | "run"]?: Handler
 }
 
-/** The REST kit's option. A gate's `write` sends back what the service chose, so that is read first if it is not known. */
-export const sendsBack: unique symbol = Symbol("sendsBack")
-
 /** The options that every kind takes. */
 export interface Options extends Handlers {
-  readonly [sendsBack]?: boolean
   readonly description?: string
   readonly deprecated?: string
   readonly typeName?: string

@@ -1,6 +1,4 @@
-/** A type's `Location`, checked against its attributes, and the reads that resources and data sources share. */
-import * as Effect from "effect/Effect"
-import * as Schema from "effect/Schema"
+/** A type's `Location`, checked against its attributes, and the mapping of its replies. */
 import * as Declare from "../../model/schema/Declare.ts"
 import * as Field from "../../model/schema/Field.ts"
 import type { Fields } from "../../model/schema/HandlerTypes.ts"
@@ -8,9 +6,10 @@ import type { Gate } from "../../model/schema/References.ts"
 import type { Api, Client, Json, Query } from "../Api.ts"
 import { at, isObject } from "../Json.ts"
 import * as Names from "../Names.ts"
-import type { Location } from "../Options.ts"
+import type { Location, Writes } from "../Options.ts"
 import { RestError } from "../RestError.ts"
 import * as Body from "./Body.ts"
+import * as Form from "./Form.ts"
 import * as Result from "./Result.ts"
 import * as Template from "./Template.ts"
 
@@ -18,9 +17,14 @@ export interface Endpoint {
   /** Starts a message about the declaration: "The resource site". */
   readonly owner: string
   readonly root: Field.Root
+  readonly type: Form.Type
+  /** As replies have them. */
   readonly members: ReadonlyArray<Names.Member>
   readonly path: Template.Template
   readonly collection: Template.Template
+  readonly forms: Form.Forms
+  /** The attributes in any of its paths. */
+  readonly placing: ReadonlyArray<string>
   /** The service's object in a reply: null if it is marked as deleted, and undefined if the reply has none. */
   objectIn(json: unknown): Json | null | undefined
 }
@@ -30,16 +34,27 @@ export interface Context {
   readonly client: Client<string>
 }
 
-export const make = (owner: string, fields: Fields, location: Location<unknown>): Endpoint => {
+export const make = (owner: string, fields: Fields, location: Location<unknown> & Writes): Endpoint => {
   const { unwrap = (reply) => reply, gone } = location
   const root = Field.make(Declare.object(fields, "block"), "block")
+  const type = { ...location, owner, shape: root.shape }
   const path = Template.make(owner, root.shape, location.path)
+  const collection = Template.make(owner, root.shape, location.collection ?? Template.parent(path))
+  const forms = Form.all(type, path, collection)
+  const paths = [
+    path,
+    collection,
+    ...[forms.create, forms.read, ...forms.update, forms.delete].flatMap((one) => one?.path ?? [])
+  ]
   return {
     owner,
     root,
-    members: Names.members(owner, root.shape, location.case ?? "snake", location.names),
+    type,
+    members: forms.read.members,
     path,
-    collection: Template.make(owner, root.shape, location.collection ?? Template.parent(path)),
+    collection,
+    forms,
+    placing: [...new Set(paths.flatMap(({ names }) => names))],
     objectIn: (json) => {
       const object = isObject(json) ? unwrap(json) : undefined
       return isObject(object) ? (gone?.(object) ? null : object) : undefined
@@ -59,30 +74,32 @@ export const api = ({ client }: Context, version: string): Api => {
 export const selecting = ({ members, path }: Endpoint, gate: Gate | undefined): Query => {
   if (!gate) return {}
   const wanted = members.filter(({ name, field }) => name === path.key || field.gates.includes(gate))
-  return { select: [...new Set(wanted.flatMap(({ keys }) => keys.slice(0, 1)))] }
+  return {
+    select: [...new Set(wanted.flatMap((one) => (Names.isInline(one.keys) ? Names.places(one) : one.keys.slice(0, 1))))]
+  }
 }
 
 /**
- * The service's object as a result. An attribute stays as `known` has it if the service knows nothing of it, if it only
- * says where the object is, or if it is written as null and comes back so.
+ * The service's object as a result. An attribute stays as `known` has it if the service knows nothing of it, if it says
+ * where the object is and the reply has no text for it, or if it is written as null and comes back so.
  */
-export const resultOf = ({ members, path, collection }: Endpoint, object: unknown, known: Json): Json => {
+export const resultOf = ({ members, placing, path }: Endpoint, object: unknown, known: Json): Json => {
   const read = isObject(object) ? Result.of(members, object) : {}
   const stays = (member: Names.Member): boolean => {
     const { name, keys, encode } = member
     if (known[name] === undefined || known[name] === null || (read[name] ?? null) !== null) return false
-    if (keys.length === 0 || path.names.includes(name) || collection.names.includes(name)) return true
+    if (keys.length === 0) return true
     return encode !== undefined && at(Body.of([member], { value: known }, { clears: true }), keys) === null
   }
-  return { ...read, ...Object.fromEntries(members.filter(stays).map(({ name }) => [name, known[name]])) }
+  const isUntold = (name: string): boolean => {
+    const value = Template.valueAt(read, name)
+    const isOwner = typeof value === "object" && path.textOf(read, name) === undefined
+    return value === undefined || isOwner
+  }
+  return placing
+    .filter(isUntold)
+    .reduce((result, name) => Template.withValue(result, name, Template.valueAt(known, name) ?? undefined), {
+      ...read,
+      ...Object.fromEntries(members.filter(stays).map(({ name }) => [name, known[name]]))
+    })
 }
-
-/** The object at the path that `known` gives. Null if it is gone. */
-export const get = (endpoint: Endpoint, api: Api, known: Json, query?: Query): Effect.Effect<Json | null, RestError> =>
-  Effect.gen(function* () {
-    // Not `Schema.Unknown`, or a body of `null` would pass for "gone".
-    const reply = yield* api.get(yield* endpoint.path.fill(known), Schema.ObjectKeyword, query)
-    const object = reply && endpoint.objectIn(reply)
-    if (object === undefined) return yield* Effect.fail(new RestError("The service's reply holds no object."))
-    return object && resultOf(endpoint, object, known)
-  })

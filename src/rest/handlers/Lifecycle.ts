@@ -2,162 +2,168 @@
  * A resource's handlers on one API version. Which of them runs, and with which attributes, is decided by
  * `gates/Routing.ts`, as it is for handlers that an author wrote.
  */
-import { unescape as percentDecode } from "node:querystring"
 import * as Effect from "effect/Effect"
-import type * as HandlerInput from "../../kinds/runtime/HandlerInput.ts"
-import * as Diagnostic from "../../model/diagnostic/Diagnostic.ts"
-import type * as Field from "../../model/schema/Field.ts"
+import * as Equal from "effect/Equal"
+import type { Whole } from "../../kinds/runtime/HandlerInput.ts"
 import type { Gate } from "../../model/schema/References.ts"
-import type { Api, Json, Reply } from "../Api.ts"
-import { isObject } from "../Json.ts"
-import type { Writes } from "../Options.ts"
-import { lookForIt, RestError } from "../RestError.ts"
+import * as Task from "../../model/task/Task.ts"
+import type { Json } from "../Api.ts"
+import type { Request, Short } from "../Options.ts"
 import * as Body from "./Body.ts"
+import * as Change from "./Change.ts"
+import * as Creation from "./Creation.ts"
+import * as Deletion from "./Deletion.ts"
 import * as Endpoint from "./Endpoint.ts"
-import * as Result from "./Result.ts"
+import * as Form from "./Form.ts"
+import * as Reading from "./Reading.ts"
+import * as Renames from "./Renames.ts"
+import type { Means, Step } from "./Sending.ts"
+import * as Sending from "./Sending.ts"
 import * as Template from "./Template.ts"
-import * as Waiting from "./Waiting.ts"
 
+/** The context of any handler. Only those of writes have the optional members. */
 export interface Context extends Endpoint.Context {
-  readonly state: Json
-  readonly changes: Json
-  checkpoint(result: Json): void
-  whole(): HandlerInput.Whole
+  readonly privateData: Map<string, string>
+  readonly state?: Json
+  readonly changes?: Json
+  checkpoint?(result: Json): void
+  whole?(): Whole
 }
 
-type Step<A> = Effect.Effect<A, RestError | Diagnostic.Failure>
+type Name = "create" | "read" | "update" | "delete" | "write"
 
 export type Handler = (subject: Json, context: Context) => Step<unknown>
 
-export type Handlers = Readonly<Record<"create" | "read" | "update" | "delete" | "write", Handler>>
+/** The author's handlers. */
+export type Overrides = {
+  readonly [N in Name]?: (
+    subject: Json,
+    context: Context,
+    usual: (subject: Json) => Step<unknown>,
+    kit: object
+  ) => unknown
+}
 
-const pick = (object: Json, names: ReadonlyArray<string>): Json =>
-  Object.fromEntries(names.flatMap((name) => ((object[name] ?? null) === null ? [] : [[name, object[name]]])))
+/** The attributes in which `object` is not as `base`. */
+const differing = (object: Json, base: Json): Json =>
+  Object.fromEntries(
+    Object.entries(object).filter(([name, value]) => value !== undefined && !Equal.equals(value, base[name]))
+  )
 
 /** With `gate`, `read` and `write` are those of that gate in an object that is otherwise stable. */
-export const make = (endpoint: Endpoint.Endpoint, writes: Writes, version: string, gate?: Gate): Handlers => {
-  const { members, path, collection } = endpoint
-  const { createWith = "POST", updateWith = "PATCH", wrap = (body) => body, operation, ready } = writes
-  const lock = writes.lock === undefined ? undefined : Template.make(endpoint.owner, endpoint.root.shape, writes.lock)
-  const inPath = [...path.names, ...collection.names]
-  const sent = members.filter(({ name }) => name === path.key || !inPath.includes(name))
-  const shownOnce = members.flatMap(({ name, field }) => (field.options.unread ? [name] : []))
-  // No plan shows a change to one of these, so each update sends them.
-  const writeOnly = members.flatMap(({ name, field: { options } }) =>
-    options.writeOnly && (!gate || options.gate === gate) ? [name] : []
-  )
-  const isElsewhere = ({ options }: Field.Field): boolean =>
-    options.gate !== undefined && options.gate.name !== version && !options.gatedValues
+export const make = (
+  endpoint: Endpoint.Endpoint,
+  own: Overrides,
+  version: string,
+  gate?: Gate,
+  lookUp?: Handler
+): Readonly<Record<Name, Handler>> => {
+  const { owner, root, type, members, path } = endpoint
+  const lock = type.lock === undefined ? undefined : Template.make(owner, root.shape, type.lock)
 
-  const locked =
-    (handler: (subject: Json, context: Context, api: Api) => Step<unknown>): Handler =>
-    (subject, context) => {
+  /** What the usual `read` found if the author's called it, and else the JSON of what theirs gives. */
+  const look = (known: Json, context: Context): Step<Reading.Found | null> =>
+    Effect.gen(function* () {
+      const find = (subject: Json) => Reading.find(endpoint, Endpoint.api(context, version), subject)
+      if (!own.read) return yield* find(known)
+      let seen: Reading.Found | null = null
+      const usual = (subject: Json) =>
+        Effect.map(find(subject), (found) => {
+          seen = found
+          return found && found.result
+        })
+      const result = (yield* Task.run(() =>
+        own.read?.(known, context, usual, kit(known, context))
+      ) as Step<unknown>) as Json | null
+      return result && { object: toJson(result), ...(seen as Reading.Found | null), result: { ...known, ...result } }
+    })
+
+  /** `altered` is what the author's handler has put in, which counts as configured. */
+  const writing = <A>(subject: Json, context: Context, altered: Json, work: (means: Means) => Step<A>): Step<A> =>
+    Effect.suspend(() => {
       const api = Endpoint.api(context, version)
-      const work = Effect.suspend(() => handler(subject, context, api))
-      if (!lock) return work
-      return Effect.flatMap(lock.fill({ ...subject, ...context.state }), (key) => api.lock(JSON.stringify(key), work))
-    }
+      const whole = context.whole?.() ?? {
+        prior: subject,
+        planned: subject,
+        config: subject,
+        adopted: false,
+        closed: []
+      }
+      const run = work({
+        endpoint,
+        api,
+        version,
+        whole: { ...whole, config: { ...whole.config, ...altered } },
+        privateData: context.privateData,
+        checkpoint: (result) => context.checkpoint?.(result),
+        look: (known) => look(known, context)
+      })
+      if (!lock) return run
+      return Effect.flatMap(lock.fill({ ...subject, ...context.state }), (key) => api.lock(JSON.stringify(key), run))
+    })
 
-  const resultIn = (object: unknown, written: Json = {}): Json => Endpoint.resultOf(endpoint, object, written)
-
-  /** What the reply to a create says of the object. Some services give the id only in `Location`. */
-  const createdIn = (reply: Reply, input?: Json): Json => {
-    const { json, status, headers } = reply
-    if (Waiting.linkOf(operation, reply)) return resultIn(isObject(json) && operation?.object?.(json))
-    const located = status === 201 ? /([^/?#]+)\/?(?:[?#].*)?$/.exec(headers.location ?? "")?.[1] : undefined
-    const key = members.find(({ name, field }) => name === path.key && field.mode === "computed")
-    const id = key && located ? Result.of([{ ...key, keys: ["id"] }], { id: percentDecode(located) }) : {}
-    return { ...id, ...resultIn(endpoint.objectIn(json), input) }
+  /** Each takes its subject, and the one that the library gave, which the author's handler may have changed. */
+  const usual: Readonly<Record<Name, (subject: Json, context: Context, given: Json) => Step<unknown>>> = {
+    create: (input, context, given) =>
+      writing(input, context, differing(input, given), (means) => Creation.create(means, input)),
+    read: (state, context) =>
+      lookUp?.(state, context) ??
+      Reading.get(endpoint, Endpoint.api(context, version), state, Endpoint.selecting(endpoint, gate)),
+    update: (input, context, given) => {
+      const altered = differing(input, given)
+      const changed = Object.keys({ ...context.changes, ...altered }).filter((name) => input[name] !== undefined)
+      const changes = Object.fromEntries(changed.map((name) => [name, input[name]]))
+      return writing(input, context, altered, (means) =>
+        Effect.flatMap(Renames.underNewParents(means, context.state ?? input, input), (state) =>
+          Change.all(means, { state, object: input, changes, follows: context.state === undefined })
+        )
+      )
+    },
+    write: (gated, context, given) =>
+      writing(gated, context, differing(gated, given), (means) => {
+        const { planned } = means.whole
+        const changes = Body.withWholeCollections(members, gated, planned)
+        const object = { ...planned, ...differing(gated, given) }
+        return Change.all(means, { state: context.state ?? {}, object, changes, follows: true })
+      }),
+    delete: (state, context) => writing(state, context, {}, (means) => Deletion.remove(means, state))
   }
 
-  const refuseExisting = (api: Api, input: Json): Step<void> =>
-    Effect.flatMap(Endpoint.get(endpoint, api, input), (found) => {
-      if (found === null) return Effect.void
-      const detail = `The service already has an object with this ${path.key}, which was left as it is. Import it, or choose another ${path.key}.`
-      return Effect.fail(Diagnostic.failure("The object already exists", detail, [path.key ?? ""]))
-    })
+  const toJson = (attributes: Json): Json => Body.of(members, { value: attributes }, { clears: false })
 
-  const create = locked((input, context, api) =>
-    Effect.gen(function* () {
-      const { planned } = context.whole()
-      // An object that is made under a name which no path can hold could never be read or deleted.
-      if (path.key && typeof input[path.key] === "string") yield* path.fill(input)
-      if (createWith === "PUT" && path.key) yield* refuseExisting(api, input)
-      const reply = yield* api.write({
-        method: createWith,
-        path: yield* (createWith === "PUT" ? path : collection).fill(input),
-        body: wrap(Body.of(sent, { value: input, planned }, { clears: false, omit: isElsewhere }), version),
-        creates: (reply) => path.key && path.textOf({ ...input, ...pick(createdIn(reply), path.names) }, path.key)
-      })
-      const first = reply ? createdIn(reply, input) : {}
-      const link = Waiting.linkOf(operation, reply)
-      // While the service is at work, only what finds the object or is never shown again is final.
-      let lasting: Json = {}
-      const isFound = () => path.names.every((name) => path.textOf({ ...input, ...lasting }, name))
-      const learn = (result: Json): void => {
-        lasting = { ...lasting, ...pick(result, [...path.names, ...shownOnce]) }
-        if ((link || ready) && isFound()) context.checkpoint(lasting)
-      }
-      learn(first)
-      const lost = (why: string) =>
-        new RestError(`${why}\n\nThe object may exist although it is not in the state. ${lookForIt}`)
-      if (operation && link) {
-        const wait = Waiting.forOperation(api, operation, link, (report) => learn(resultIn(operation.object?.(report))))
-        yield* Effect.mapError(wait, (error) => (isFound() ? error : lost(error.message)))
-      }
-      if (!isFound()) return yield* Effect.fail(lost(`The service took the request, but its reply has no ${path.key}.`))
-      if (ready) yield* Waiting.untilReady(api, endpoint, yield* path.fill({ ...input, ...lasting }), ready)
-      return link || ready ? lasting : first
-    })
-  )
+  const kit = (subject: Json, context: Context): object => {
+    const known = { ...subject, ...context.state }
+    const over = (name: Name, base: Json) => (attributes?: Json) =>
+      usual[name]({ ...base, ...attributes }, context, base)
+    return {
+      create: over("create", subject),
+      read: over("read", known),
+      update: over("update", subject),
+      delete: over("delete", known),
+      toJson,
+      fromJson: (json: unknown) => Endpoint.resultOf(endpoint, endpoint.objectIn(json), known),
+      send: (request: Short | Request, body?: object) =>
+        Effect.suspend(() => {
+          const form = Form.make(type, { method: body ? "POST" : "GET", path: path.text, ...Form.spelt(request) })
+          return Effect.flatMap(
+            Sending.request({ endpoint }, form, known, { body }),
+            Endpoint.api(context, version).request
+          )
+        })
+    }
+  }
 
-  /** Sends `changes`, or with PUT all of `whole`. */
-  const change = (api: Api, context: Context, changes: Json, whole: Json) =>
-    Effect.gen(function* () {
-      const { prior, planned, config } = context.whole()
-      const merging = updateWith === "merge-patch"
-      const writing = (name: string): Body.Writing => ({
-        clears: name in changes,
-        updating: true,
-        merging,
-        omit: isElsewhere
-      })
-      const value = updateWith === "PUT" ? whole : { ...pick(whole, writeOnly), ...changes }
-      const body = wrap(Body.of(sent, { value, prior, planned, config }, writing), version)
-      if (Object.keys(body).length === 0 && updateWith !== "PUT") return {}
-      const reply = yield* api.write({
-        method: updateWith === "PUT" ? "PUT" : "PATCH",
-        path: yield* path.fill(context.state),
-        body,
-        ...(merging && { contentType: "application/merge-patch+json" })
-      })
-      const link = Waiting.linkOf(operation, reply)
-      if (operation && link) yield* Waiting.forOperation(api, operation, link)
-      const now = { ...context.state, ...pick(whole, path.names) }
-      if (ready) yield* Waiting.untilReady(api, endpoint, yield* path.fill(now), ready)
-      return link || ready ? {} : resultIn(endpoint.objectIn(reply?.json), whole)
-    })
-
+  const handler =
+    (name: Name): Handler =>
+    (subject, context) => {
+      const run = (other: Json) => usual[name](other, context, subject)
+      return own[name] ? (own[name](subject, context, run, kit(subject, context)) as never) : run(subject)
+    }
   return {
-    create,
-    read: (state, context) =>
-      Endpoint.get(endpoint, Endpoint.api(context, version), state, Endpoint.selecting(endpoint, gate)),
-    update: locked((input, context, api) => {
-      const changes = Object.fromEntries(Object.keys(context.changes).map((name) => [name, input[name]]))
-      return change(api, context, changes, input)
-    }),
-    write: locked((changes, context, api) => {
-      const { planned } = context.whole()
-      return change(api, context, Body.withWholeCollections(members, changes, planned), planned)
-    }),
-    delete: locked((state, _, api) =>
-      Effect.gen(function* () {
-        const address = yield* path.fill(state)
-        const reply = yield* api.write({ method: "DELETE", path: address })
-        const link = Waiting.linkOf(operation, reply)
-        if (operation && link) yield* Waiting.forOperation(api, operation, link)
-        else if (path.key && reply && (ready || reply.status === 202)) yield* Waiting.untilGone(api, endpoint, address)
-      })
-    )
+    create: handler("create"),
+    read: handler("read"),
+    update: handler("update"),
+    delete: handler("delete"),
+    write: handler("write")
   }
 }

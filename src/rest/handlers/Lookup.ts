@@ -12,6 +12,7 @@ import type { Member } from "../Names.ts"
 import type { RestError } from "../RestError.ts"
 import * as Body from "./Body.ts"
 import * as Endpoint from "./Endpoint.ts"
+import * as Reading from "./Reading.ts"
 import * as Result from "./Result.ts"
 import type { Template } from "./Template.ts"
 
@@ -42,7 +43,10 @@ export const make = (endpoint: Endpoint.Endpoint, into: string | undefined, vers
     Effect.gen(function* () {
       const given = criteria(endpoint, template, known, gate)
       const where = Object.fromEntries(given.map(({ member, wanted }) => [member.keys.join("."), wanted]))
-      const items = yield* Endpoint.api(context, version).list(yield* template.fill(known), Schema.Unknown, { where })
+      const items = yield* Endpoint.api(context, version).list(yield* template.fill(known), Schema.Unknown, {
+        where,
+        parameters: template.parameters(known)
+      })
       return { given, objects: items.flatMap<Json>((item) => endpoint.objectIn(item) ?? []) }
     })
 
@@ -58,7 +62,7 @@ export const make = (endpoint: Endpoint.Endpoint, into: string | undefined, vers
 
   return (known, context) => {
     if (path.key === undefined || path.textOf(known, path.key) !== undefined)
-      return Endpoint.get(endpoint, Endpoint.api(context, version), known, Endpoint.selecting(endpoint, gate))
+      return Reading.get(endpoint, Endpoint.api(context, version), known, Endpoint.selecting(endpoint, gate))
     return Effect.flatMap(list(endpoint.collection, known, context), ({ given, objects }) => {
       const [first, ...more] = objects.filter((one) => given.every(({ member, wanted }) => has(one, member, wanted)))
       if (more.length === 0) return Effect.succeed(first ? Endpoint.resultOf(endpoint, first, known) : null)

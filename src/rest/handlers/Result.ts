@@ -7,7 +7,7 @@ import * as Plain from "../../model/schema/Plain.ts"
 import * as Num from "../../model/value/Num.ts"
 import type * as Api from "../Api.ts"
 import * as Json from "../Json.ts"
-import type { Member } from "../Names.ts"
+import { type Member, valueIn } from "../Names.ts"
 
 const structure = (shape: Field.Shape, members: ReadonlyArray<Member>, json: unknown, encoded: boolean): unknown => {
   // An id is often a number, and a 64-bit number often a string.
@@ -32,8 +32,9 @@ const ofValue = (shape: Field.Shape, members: ReadonlyArray<Member>, json: unkno
 
 export const of = (members: ReadonlyArray<Member>, object: Api.Json, encoded = false): Api.Json =>
   Object.fromEntries(
-    members.flatMap(({ name, field, keys, members, decode }) => {
-      const json = keys.length === 0 ? undefined : Json.at(object, keys)
+    members.flatMap((member) => {
+      const { name, field, members, decode } = member
+      const json = valueIn(object, member)
       if (json === undefined) return []
       return [[name, ofValue(field.shape, members, json !== null && decode ? decode(json) : json, encoded)]]
     })

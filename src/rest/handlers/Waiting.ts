@@ -1,55 +1,79 @@
 /** Waits for a write that the service finishes after it has answered: for its operation, and for the object itself. */
+import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
-import type { Api, Json, Path, Reply } from "../Api.ts"
+import * as Schedule from "effect/Schedule"
+import type { Json, Reply } from "../Api.ts"
 import { isObject } from "../Json.ts"
-import type { LongOperation, Writes } from "../Options.ts"
 import { RestError } from "../RestError.ts"
-import type { Endpoint } from "./Endpoint.ts"
-
-type Wait = Effect.Effect<void, RestError>
+import type { Found } from "./Reading.ts"
+import type { Means, Step } from "./Sending.ts"
 
 /** How many reads may miss a new object before it is taken to have been deleted by a failure. */
 const mostMisses = 6
 
+/** For what the service has not said will take a while. */
+export const patience: Duration.Input = "2 minutes"
+
+const pauses = Schedule.min([Schedule.exponential("100 millis"), Schedule.spaced("5 seconds")])
+
+/** The last result of `read`, which is repeated until `isDone`, or until its pauses add up to `limit`. */
+export const until = <A>(read: Step<A>, isDone: (result: A) => boolean, limit: Duration.Input = Infinity): Step<A> =>
+  Effect.suspend(() => {
+    let left = Duration.toMillis(limit)
+    const schedule = Schedule.while(pauses, ({ duration }) => {
+      left -= Duration.toMillis(duration)
+      return left >= 0
+    })
+    return Effect.repeat(read, { schedule: Schedule.passthrough(Schedule.setInputType<A>()(schedule)), until: isDone })
+  })
+
 /** Where to ask about the operation that this reply started, if it did. */
-export const linkOf = (operation: LongOperation | undefined, reply: Reply | null): string | undefined => {
-  if (!operation || !reply) return undefined
-  if (operation.link) return operation.link(reply)
-  return reply.status === 202 ? (reply.headers["operation-location"] ?? reply.headers.location) : undefined
+export const linkOf = ({ endpoint }: Means, reply: Reply): string | undefined => {
+  const { operation } = endpoint.type
+  if (operation?.link) return operation.link(reply)
+  return operation && reply.status === 202 ? (reply.headers["operation-location"] ?? reply.headers.location) : undefined
 }
 
-/** `onProgress` sees each report, the one of a failure too, which may be the first to tell the object's id. */
+/**
+ * Waits for the operation that `start` began, and says whether there was one. `onProgress` sees each report, the one of
+ * a failure too, which may be the first to tell the object's id.
+ */
 export const forOperation = (
-  api: Api,
-  { done, error }: LongOperation,
-  link: string,
-  onProgress?: (operation: Json) => void
-): Wait =>
+  means: Means,
+  start: Reply,
+  onProgress?: (report: Json, reply: Reply) => void
+): Step<boolean> =>
   Effect.suspend(() => {
+    const link = linkOf(means, start)
+    if (link === undefined) return Effect.succeed(false)
+    const { done, error } = means.endpoint.type.operation ?? {}
     let problem: string | null | undefined
-    const isOver = (json: unknown): boolean => {
+    const isOver = (json: unknown, reply: Reply | null): boolean => {
       const report = isObject(json) ? json : {}
-      onProgress?.(report)
-      problem = json === null ? "The service no longer knows it, so its outcome is open." : error?.(report)
-      return Boolean(problem) || done(report)
+      if (reply) onProgress?.(report, reply)
+      problem = reply === null ? "The service no longer knows it, so its outcome is open." : error?.(report)
+      return Boolean(problem) || (done ? done(report) : reply?.status !== 202)
     }
-    return Effect.flatMap(api.poll(link, isOver), () =>
-      problem ? Effect.fail(new RestError(`The service's operation failed: ${problem}`)) : Effect.void
+    return Effect.flatMap(means.api.poll(link, isOver, start), () =>
+      problem ? Effect.fail(new RestError(`The service's operation failed: ${problem}`)) : Effect.succeed(true)
     )
   })
 
-export const untilReady = (api: Api, { objectIn }: Endpoint, path: Path, ready: NonNullable<Writes["ready"]>): Wait =>
+/** Says whether the type has a `ready` to wait for. */
+export const untilReady = ({ look, endpoint }: Means, known: Json): Step<boolean> =>
   Effect.suspend(() => {
+    const { ready } = endpoint.type
+    if (!ready) return Effect.succeed(false)
     let misses = 0
-    const isOver = (json: unknown): boolean => {
-      const object = objectIn(json)
-      misses = object ? 0 : misses + 1
-      return object ? ready(object) : misses === mostMisses
+    const isOver = (found: Found | null): boolean => {
+      misses = found ? 0 : misses + 1
+      return found ? ready(found.object) : misses === mostMisses
     }
-    return Effect.flatMap(api.poll(path, isOver), () =>
-      misses > 0 ? Effect.fail(new RestError("The object was gone before it was ready.")) : Effect.void
+    return Effect.flatMap(until(look(known), isOver), (found) =>
+      found ? Effect.succeed(true) : Effect.fail(new RestError("The object was gone before it was ready."))
     )
   })
 
-export const untilGone = (api: Api, { objectIn }: Endpoint, path: Path): Wait =>
-  api.poll(path, (json) => json === null || objectIn(json) === null)
+/** An object that has just been written. Null if it does not show in time. */
+export const untilThere = ({ look }: Means, known: Json): Step<Found | null> =>
+  until(look(known), (found) => found !== null, patience)

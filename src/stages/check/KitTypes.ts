@@ -43,7 +43,7 @@ export const of = (provider: Provider): Types => {
   const kit: Array<KitType> = []
   const others: Array<string> = []
   for (const [name, { kind, own, gate, options }] of Kinds.all(provider.types)) {
-    const [address, given] = [kind.prefix + name, options as Given]
+    const [address, given] = [kind.prefix + name, options as object as Given]
     if (given.path === undefined) {
       if (kind.keyword !== "function") others.push(address)
       continue

@@ -11,7 +11,7 @@ import * as Diagnostic from "../../../model/diagnostic/Diagnostic.ts"
 import type * as Field from "../../../model/schema/Field.ts"
 import type { Gate } from "../../../model/schema/References.ts"
 import * as Value from "../../../model/value/Value.ts"
-import { handlersOf, sendsBack } from "../../runtime/Definition.ts"
+import { handlersOf } from "../../runtime/Definition.ts"
 import * as HandlerInput from "../../runtime/HandlerInput.ts"
 import * as HandlerResult from "../../runtime/HandlerResult.ts"
 import type { Operation } from "../../runtime/Operation.ts"
@@ -163,9 +163,8 @@ export const write = (
       const broken = checkResult(call.block, planned, expected)
       yield* call.report(ProviderFault.result(call, broken, { config, planned, result: expected }))
       const lagging = prior === null && Appearance.lags(call)
-      const incomplete = definition.options[sendsBack] === true && routing.awaitsRead(expected)
       const [withIds, faults] =
-        lagging || incomplete || [...unwritten].some(({ fields }) => lacksIds(own, expected, fields))
+        lagging || [...unwritten].some(({ fields }) => lacksIds(own, expected, fields))
           ? yield* readBack(expected)
           : [expected, []]
       yield* call.report(faults)

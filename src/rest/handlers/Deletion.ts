@@ -1,0 +1,41 @@
+/** Deletes an object. That is done on a 204, or when a read finds nothing. */
+import * as Effect from "effect/Effect"
+import type { Json } from "../Api.ts"
+import { RestError } from "../RestError.ts"
+import * as Body from "./Body.ts"
+import type { Means, Step } from "./Sending.ts"
+import * as Sending from "./Sending.ts"
+import * as Waiting from "./Waiting.ts"
+
+export const remove = (means: Means, state: Json): Step<void> =>
+  Effect.gen(function* () {
+    const { endpoint, api, version, look } = means
+    const form = endpoint.forms.delete
+    if (form === null) return
+    const json = Body.of(form.members, { value: state, prior: state }, { clears: false })
+    const body = form.wrap?.(json, version) ?? (form.members.length > 0 ? json : undefined)
+    const send = ($etag?: string) =>
+      Effect.flatMap(Sending.request(means, form, { ...state, $etag }, { body }), api.request).pipe(
+        Effect.catchIf(
+          (error) => error.absence === "proven",
+          () => Effect.succeed(null)
+        )
+      )
+    const found = form.holes.includes("$etag") ? yield* look(state) : undefined
+    if (found === null) return
+    const reply = yield* send(found?.etag)
+    if (reply && (yield* Waiting.forOperation(means, reply)) && endpoint.type.operation?.done) return
+    const { ready } = endpoint.type
+    // Where there is only one such object, a delete resets it.
+    if (endpoint.path.key === undefined || (reply?.status === 204 && !ready)) return
+
+    // The service has just answered, so a 404 needs no further proof.
+    const read = Effect.catch(look(state), (error) =>
+      reply && error instanceof RestError && error.absence === "unproven" ? Effect.succeed(null) : Effect.fail(error)
+    )
+    const limit = reply === null ? "5 seconds" : ready || reply.status === 202 ? undefined : Waiting.patience
+    if (yield* Waiting.until(read, (left) => left === null, limit))
+      return yield* new RestError(
+        `The service answered the delete with ${reply ? `HTTP ${reply.status}` : '"not found"'}, but still shows the object, which stays in the state. Try again later. If the service goes on showing what was deleted, the provider's authors can declare gone.`
+      )
+  })

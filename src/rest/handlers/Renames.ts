@@ -1,0 +1,110 @@
+/** Follows a change of an attribute in the path: a parent's new name, and the computed values that hold a name. */
+import * as Effect from "effect/Effect"
+import * as Diagnostic from "../../model/diagnostic/Diagnostic.ts"
+import * as Prose from "../../model/diagnostic/Prose.ts"
+import * as Value from "../../model/value/Value.ts"
+import type { Json } from "../Api.ts"
+import { text } from "../Json.ts"
+import * as Endpoint from "./Endpoint.ts"
+import * as Reading from "./Reading.ts"
+import type { Means, Step } from "./Sending.ts"
+import * as Template from "./Template.ts"
+
+/** The attributes in a path that an update can change. */
+const changeable = ({ placing, root }: Endpoint.Endpoint): ReadonlyArray<string> =>
+  placing.filter((name) => {
+    const field = Template.fieldAt(root.shape, name)
+    return field?.mode !== "computed" && field?.options.replace !== true
+  })
+
+/**
+ * `state` under the parents that `input` names. No request moves an object to another parent, so the parent must have
+ * been renamed: the object is at the new address, and the old one is gone or leads there.
+ */
+export const underNewParents = ({ endpoint, api, look }: Means, state: Json, input: Json): Step<Json> =>
+  Effect.gen(function* () {
+    const { path, forms, members } = endpoint
+    const isSent = (name: string) => forms.update.some(({ members }) => members.some((one) => one.name === name))
+    const renamed = changeable(endpoint).filter(
+      (name) =>
+        name !== path.key &&
+        !isSent(name) &&
+        path.textOf(input, name) &&
+        path.textOf(input, name) !== path.textOf(state, name)
+    )
+    if (renamed.length === 0) return state
+    const next = renamed.reduce((known, name) => Template.withValue(known, name, Template.valueAt(input, name)), state)
+    const [there, here] = [yield* look(next), yield* look(state)]
+    const isSameId = members.every(({ name, field }) => {
+      const [was, is] = [state, there?.result ?? {}].map((object) => path.textOf(object, name))
+      return (
+        field.mode !== "computed" ||
+        !/(^|_)(uu?)?id$/.test(name) ||
+        !was ||
+        !is ||
+        was === is ||
+        mentions(
+          was,
+          renamed.map((one) => path.textOf(state, one))
+        )
+      )
+    })
+    const isRespelt = renamed.every(
+      (name) => path.textOf(state, name)?.toLowerCase() === path.textOf(next, name)?.toLowerCase()
+    )
+    const isOne =
+      here === null || here.moved || isRespelt || !renamed.some((name) => forms.read.path.names.includes(name))
+    // A read by an id of its own finds the object whatever its parent is called.
+    const shown = Endpoint.resultOf(endpoint, there?.object, {})
+    const isUntold = renamed.some((name) => !forms.read.path.names.includes(name) && !path.textOf(shown, name))
+    const isUnder =
+      there &&
+      !Reading.contradicts(endpoint, renamed, there.object, next) &&
+      (!isUntold || (yield* Reading.inList(endpoint, api, next, endpoint.collection)))
+    if (isUnder && isSameId && isOne) return next
+    return yield* Effect.fail(
+      Diagnostic.failure(
+        `The object is not under its new ${Prose.list(renamed)}`,
+        "It follows a parent that has been renamed, but no update moves it to another, so it was left as it is. To delete it and create it there, apply again with -replace and its address.",
+        renamed[0]?.split(".").slice(0, 1)
+      )
+    )
+  })
+
+/** Whether a text has one of these names as a whole word, as a URL has. */
+const mentions = (value: string, names: ReadonlyArray<string | undefined>): boolean =>
+  names
+    .flatMap((name) => (name ? [name, encodeURIComponent(name)] : []))
+    .some((name) =>
+      new RegExp(`(?<![\\p{L}\\p{N}])${name.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&")}(?![\\p{L}\\p{N}])`, "iu").test(
+        value
+      )
+    )
+
+type Hook = (planned: Json, context: { readonly prior: Json | null }) => Json | undefined
+
+/** A plan hook by which a computed text that holds an old name is unknown until the rename is made. */
+export const hook = (endpoint: Endpoint.Endpoint, own: Hook | undefined): Hook | undefined => {
+  const names = changeable(endpoint)
+  const computed = endpoint.members.filter(
+    ({ field: { mode, shape, options } }) =>
+      mode === "computed" && shape.kind === "string" && !options.gate && !options.unread && !options.inherit
+  )
+  if (names.length === 0 || computed.length === 0) return own
+  return (planned, context) => {
+    const prior = context.prior ?? {}
+    const old = names.flatMap((name) => {
+      const [was, is] = [prior, planned].map((object) => Template.valueAt(object, name))
+      const isOpen =
+        Template.fieldAt(endpoint.root.shape, name)?.mode === "optionalComputed" && Value.isUnknown(is as Value.Value)
+      return isOpen || text(was) === text(is) ? [] : [text(was)]
+    })
+    const stale = computed.filter(({ name }) => typeof prior[name] === "string" && mentions(prior[name], old))
+    const answered = own?.(planned, context) ?? {}
+    const isOpen = (name: string): boolean => answered[name] === undefined || answered[name] === planned[name]
+    return {
+      ...answered,
+      ...Object.fromEntries(stale.flatMap(({ name }) => (isOpen(name) ? [[name, Value.unknown]] : [])))
+    }
+  }
+}
