@@ -39,6 +39,16 @@ test("pinning needs the opt-in", () => {
   )
 })
 
+test("a note is not looked for in another folder", () => {
+  const resources = { [note]: { text: "Hello" } }
+  const elsewhere = { provider: { directory: join(directory, "other") }, resources }
+  return Scenario.run(
+    provider,
+    [{ resources }, { ...elsewhere, expect: { errors: ["directory changed"] } }, { resources }],
+    options
+  )
+})
+
 test("any input may be unknown until apply", async () => {
   await replanWithUnknowns(provider, {
     provider: { directory, use_beta: true },

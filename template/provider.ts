@@ -10,7 +10,9 @@ const config = ProviderConfig.make(
     directory: Attribute.optional(Schema.String, {
       description: "The folder that holds the notes.",
       env: "ACME_DIRECTORY",
-      default: ".notes"
+      default: ".notes",
+      // Notes that were made in one folder are refused in another. A host or a URL is guarded like this with no mark.
+      target: true
     }),
     use_beta: Attribute.optional(Schema.Boolean, { description: "Allows beta features.", env: "ACME_USE_BETA" })
   },
