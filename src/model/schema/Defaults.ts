@@ -18,7 +18,7 @@ const merged = (inherited: Value.Value, own: Draft): Draft => {
 }
 
 /** A configuration with its defaults and inherited values in place, and a slot wherever the service decides. */
-export const fill = (shape: Field.Shape, config: Value.Value, setting: SettingValue): Draft =>
+export const fill = (shape: Field.Shape, config: Draft, setting: SettingValue): Draft =>
   Walk.mapFields<Value.Slot>(shape, config, (field, value, parent) => {
     if (Value.bare(value) !== null) return value
     const { inherit, merge } = field.options

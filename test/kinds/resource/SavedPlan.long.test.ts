@@ -62,7 +62,7 @@ oneCli("a lifecycle block", (cli) => {
     await run({}, "apply", "-auto-approve")
     write("reg_item", 'name = "b"\ntint = "red"', "create_before_destroy = true")
     const beta = { REG_BETA: "true" }
-    for (const env of [{}, { ...beta, REG_URL: "https://b.invalid", REG_ACCEPT_TARGET_CHANGE: "any" }]) {
+    for (const env of [{}, { ...beta, REG_URL: "https://b.invalid", REG_ACCEPT_TARGET_CHANGE: "https://b.invalid" }]) {
       await run(beta, "plan", "-out=saved")
       log.length = 0
       expect([(await run(env, "apply", "saved")).code, log]).toEqual([1, []])

@@ -171,13 +171,13 @@ export const cases = (cli: string | undefined): void => {
   test.each([
     ["region", {}],
     ["place.zone", { region: "eu", place: {} }]
-  ])("a replacement that an unknown setting causes through %s names the setting", async (name, body) => {
+  ])("an unknown setting that %s inherits replaces nothing", async (_, body) => {
     await using registry = await open(cli)
     const { harness } = registry
     await harness.apply({ provider: { region: "eu" }, resources: item(body) })
     const plan = await harness.plan({ provider: { region: later("eu") }, resources: item(body) })
-    expect(plan.changes).toEqual({ [at]: "replace" })
-    expect(said(plan, "warning")).toContain(`is replaced because region is not known yet: ${name} inherits`)
+    expect(plan.changes).toEqual({ [at]: "update" })
+    expect(said(plan, "warning")).toContain("is kept unless region changes")
     const renamed = await harness.plan({ provider: { region: "eu" }, resources: item({ ...body, name: "b" }) })
     expect(renamed.diagnostics).toEqual([])
   })

@@ -98,7 +98,13 @@ export const plan = (given: ResourceCall, request: PlanRequest): Work<Planned> =
     const doubts = Adoption.doubts(call, origin)
     const wanted = Adoption.withoutGuesses(doubts, filled, prior, config)
     const proposal = yield* propose(call, wanted, prior, doubts)
-    const { replace, changing, hooked } = proposal
+    const { changing, hooked } = proposal
+    const unknown = inherited.filter((name) => !Value.isKnown(call.runtime.value(name)))
+    const unchanged =
+      proposal.replace.length > 0 && unknown.length > 0 && UnknownInherited.unchanged(call, unknown, config, prior)
+    const { replace } = unchanged
+      ? yield* propose(call, Adoption.withoutGuesses(doubts, unchanged, prior, config), prior, doubts)
+      : proposal
     const planned = GateRecord.set(definition, proposal.planned, () => gateRecord(call, routing, proposal, prior))
     const replacing = replace.length > 0
     // An object that has moved needs its gate only to be changed, and a value that needs it has already said so.
@@ -116,7 +122,7 @@ export const plan = (given: ResourceCall, request: PlanRequest): Work<Planned> =
       ...(changing ? call.target.unconfirmed() : []),
       ...(replacing ? [] : Removal.review(call, routing, filled, known)),
       ...(changing && !replacing && verdict.outcome !== "refuse" ? routing.moving() : []),
-      ...UnknownInherited.warnings(call, config, filled, replace),
+      ...(unchanged && !replacing ? [UnknownInherited.warning(call.type, unknown)] : []),
       ...rules.diagnostics,
       ...(replacing ? undecidedRules(rules.undecided) : []),
       ...ProviderFault.plan(call, checkPlan(call.block, prior, config, planned))
