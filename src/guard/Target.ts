@@ -4,6 +4,7 @@ import * as Addresses from "../config/Addresses.ts"
 import { targetName } from "../config/Declaration.ts"
 import type { Resolved } from "../config/Phases.ts"
 import * as Resolver from "../config/Resolver.ts"
+import * as Secrecy from "../config/Secrecy.ts"
 import * as Field from "../model/schema/Field.ts"
 import * as Sync from "../model/task/Sync.ts"
 import * as Num from "../model/value/Num.ts"
@@ -36,7 +37,7 @@ export interface Target {
    * A digest of how the parts are spelt, or undefined if each is in its normal form. Two spellings of one target can
    * still reach different places, as when an author joins a URL with a final slash to a path.
    */
-  readonly spelling: string | undefined
+  readonly spelling: Readonly<Record<"whole" | "afterHost", string | undefined>>
 }
 
 /** Stands for a text in state, where all that matters is whether it has changed. */
@@ -53,7 +54,10 @@ const withoutLogin = (text: string): string => {
   const [start = ""] = scheme.exec(text) ?? []
   const at = text.lastIndexOf("@")
   const isLogin = at > 0 && (start !== "" || text.slice(0, at).includes(":"))
-  return (isLogin ? start + text.slice(at + 1) : text).replace(/(?<=\b(?:password|pwd)\s*=)[^;]*/gi, "")
+  return (isLogin ? start + text.slice(at + 1) : text).replace(
+    /(?<=\b(?:password|pwd)\s*=\s*)('[^']*'|"[^"]*"|[^;]*(?=;)|\S*)/gi,
+    ""
+  )
 }
 
 const credential = /auth|code|credential|key|pass|pwd|secret|sig|token/i
@@ -80,43 +84,54 @@ const usual = (text: string): string => {
   return place.replace(/(?<!\/)\/+$/, "") + (query && `?${query}`)
 }
 
+const hidden = (text: string): string => `sha256-${digest(text)}`
+
+/** `spelt` is its text, unless that is the normal form and has no query. */
 const part = ({ declaration, setting, unused }: Resolved, name: string): Part & { readonly spelt?: string } => {
   const [top = "", ...inside] = name.split(".")
-  const outcome = setting(top)
   const within = Field.descendants(declaration.root.shape).filter(([outer]) => `${name}.`.startsWith(`${outer}.`))
   const field = within.at(-1)?.[1] as Field.Field
   const { target } = field.options
   const inClear = (text: string): string =>
     Sync.result("A target function", (typeof target === "function" ? target : usual)(text.trim())).normalize()
-  const isSecret = within.some(([, { options }]) => options.sensitive)
-  const normal = (text: string): string => (isSecret ? `sha256-${digest(inClear(text))}` : inClear(text))
+  // An author who marks a target has said that it may be shown. An address may have a secret in its path, as a webhook's does.
+  const isSecret = (text: string): boolean =>
+    within.some(([, { options }]) => options.sensitive) ||
+    (!target && Secrecy.mayBeSecret({ path: [name], field }, text.replace(/\?.*/s, "")))
+  const normal = (text: string): string => (isSecret(inClear(text)) ? hidden(inClear(text)) : inClear(text))
   const value = inside.reduce(
     (outer, key) => Value.get(Value.isArray(outer) ? Value.get(outer, 0) : outer, key),
-    unused.has(top) ? null : Resolver.value(outcome)
+    unused.has(top) ? null : Resolver.value(setting(top))
   )
   const text = Num.is(value) ? Num.format(value) : value
-  const isText = typeof text === "string"
-  const spelt = isText ? withoutCredentials(text) : undefined
-  const isAddress = Addresses.is(name, field) || (isText && isUrl(text))
+  const isAddress = Addresses.is(name, field) || (typeof text === "string" && isUrl(text))
+  const answer = Resolver.flatten(setting(top)).find(({ path }) => Path.names(path) === name)?.answers[0]
+  const kind = isAddress ? "address" : Addresses.isTenant(name) ? "tenant" : "other"
+  const common = { name, kind, origin: answer?.origin.description, normal } as const
+  const recorded = typeof target === "function" ? (old: string) => (isUrl(old) ? old : withoutLogin(old)) : usual
+  if (typeof text !== "string") return { ...common, now: text === null ? "" : Value.unknown, recorded }
+  const [clear, now, spelt] = [inClear(text), normal(text), withoutCredentials(text)]
   return {
-    name,
-    kind: isAddress ? "address" : Addresses.isTenant(name) ? "tenant" : "other",
-    now: isText ? normal(text) : text === null ? "" : Value.unknown,
-    origin: Resolver.flatten(outcome).find(({ path }) => Path.names(path) === name)?.answers[0]?.origin.description,
-    normal,
-    recorded: typeof target === "function" ? (stored) => (isUrl(stored) ? stored : withoutLogin(stored)) : usual,
-    ...(isText && spelt !== undefined && spelt !== inClear(text) && { spelt })
+    ...common,
+    now,
+    // Whether it counts as a secret may have changed since.
+    recorded: (old) => (old === clear || old === hidden(clear) ? now : recorded(old)),
+    ...((spelt !== clear || spelt.includes("?")) && { spelt })
   }
 }
 
 const make = (resolved: Resolved, names: ReadonlyArray<string>): Target => {
   const parts = names.map((name) => part(resolved, name))
   const given = names.length > 0 ? Resolver.value(resolved.setting(targetName)) : null
-  const name = typeof given === "string" ? given.trim() || null : given
-  // Under a name, the host and the port may differ in each run.
-  const counted = (text: string): string => (name === null ? text : text.replace(/^(.*?\/\/)?[^/?]*/, ""))
-  const unusual = parts.flatMap(({ name, spelt }) => (spelt === undefined ? [] : [[name, counted(spelt)]]))
-  return { parts, name, spelling: unusual.length === 0 ? undefined : digest(JSON.stringify(unusual.sort())) }
+  const digestOf = (counted: (text: string) => string): string | undefined => {
+    const unusual = parts.flatMap(({ name, spelt }) => (spelt === undefined ? [] : [[name, counted(spelt)]]))
+    return unusual.length === 0 ? undefined : digest(JSON.stringify(unusual.sort()))
+  }
+  return {
+    parts,
+    name: typeof given === "string" ? given.trim() || null : given,
+    spelling: { whole: digestOf((text) => text), afterHost: digestOf((text) => text.replace(/^(.*?\/\/)?[^/?]*/, "")) }
+  }
 }
 
 const made = new WeakMap<Resolved, Map<ReadonlyArray<string>, Target>>()

@@ -103,7 +103,9 @@ export const make = (
   id?: Moves.Id
 ): TargetGuard => {
   const target = Target.of(resolved, names)
-  const { parts, name, spelling } = target
+  const { parts, name } = target
+  // Under a name or an id, the host and the port may differ in each run.
+  const spelling = target.spelling[name === null && id === undefined ? "whole" : "afterHost"]
   const object = typeof shown === "string" ? `The ${type} ${Prose.quote(shown)}` : `This ${type}`
   const moved = recorded === null ? [] : Moves.between(target, id, recorded)
   const unnamed = moved.filter(({ named }) => !named)

@@ -1,0 +1,4 @@
+import { main, tables } from "./TargetCases.ts"
+
+main(undefined)
+tables()
