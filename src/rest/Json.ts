@@ -8,18 +8,36 @@ import type { Json } from "./Api.ts"
 
 /** 17 digits are what some libraries print for any double. */
 const parseNumber = (text: string): unknown => {
+  if (!Lossless.isNumber(text)) throw new SyntaxError("Not a number")
   if (Lossless.isInteger(text)) return Number.isSafeInteger(Number(text)) ? Number(text) : BigInt(text)
   return text.replace(/[eE].*|\D/g, "").replace(/^0+/, "").length > 17 ? Num.parse(text) : Number(text)
 }
 
-/** A number that a double may not hold. Most replies have none, and the platform's parser is ten times as quick. */
+/** A number that a double may not hold. Most replies have none. */
 const longNumber = /(?:^|[:,[])\s*-?\d[\d.]{15}/
+
+/** Takes long numbers through the platform's parser as marked strings: one in JavaScript is ten times as slow. */
+const parseExactly = (text: string): unknown => {
+  const mark = crypto.randomUUID()
+  let inString = false
+  const marked = text.replace(/\\.|"|-?\d[\d.]{15}[\d.eE+-]*/g, (token) => {
+    if (token === '"') inString = !inString
+    return inString || token.length <= 2 || typeof parseNumber(token) === "number" ? token : `"${mark}${token}"`
+  })
+  const restored = (value: unknown): unknown => {
+    if (typeof value === "string") return value.startsWith(mark) ? parseNumber(value.slice(mark.length)) : value
+    if (typeof value !== "object" || value === null) return value
+    const tree = value as Record<string, unknown>
+    for (const key of Object.keys(tree)) tree[key] = restored(tree[key])
+    return tree
+  }
+  return restored(JSON.parse(marked))
+}
 
 /** Undefined if the text is not JSON. The parser's own message would quote it. */
 export const parse = (text: string): unknown => {
   try {
-    if (!longNumber.test(text)) return JSON.parse(text)
-    return Lossless.parse(text, null, { parseNumber, onDuplicateKey: ({ newValue }) => newValue })
+    return longNumber.test(text) ? parseExactly(text) : JSON.parse(text)
   } catch {
     return undefined
   }

@@ -128,6 +128,16 @@ describe("waiting", () => {
   })
 })
 
+test("a reply's long numbers lose no digit, and digits in a string stay text", async () => {
+  const long = "12345678901234567890"
+  const sent = `{"ids":[${long},-${long}],"text":"\\\\\\":${long}\\\\","double":0.30000000000000004,"fine":0.${long}1}`
+  const { stable, requests } = await answering([200, sent])
+  const read = await run(stable.get(thing, any))
+  expect(read).toMatchObject({ ids: [BigInt(long), -BigInt(long)], text: `\\":${long}\\`, double: 0.1 + 0.2 })
+  await run(stable.put(thing, read as object))
+  expect(requests[1]?.text).toBe(sent)
+})
+
 describe("a request", () => {
   test("takes its own method, query and headers, and gives the reply's status and headers", async () => {
     const { stable, requests } = await answering([202, { id: "a" }, { ETag: '"2"' }])

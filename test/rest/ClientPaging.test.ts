@@ -1,4 +1,5 @@
 /** A list is whole, or is an error. */
+import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import type { Rest } from "plansafe/http"
 import { expect, test } from "vitest"
@@ -167,4 +168,16 @@ test("a page is fetched only when it is asked for", async () => {
   ])
   const { items, next } = await run(stable.page(["things"], any))
   expect([items, next && (await run(next)).items, queries()]).toEqual([[a, b], [c], ["skip=0", "skip=2"]])
+})
+
+test("pages without end are refused by their size, long before their number", async () => {
+  let count = 0
+  const text = "x".repeat(2 ** 23)
+  const endless = async () =>
+    Response.json([{ id: ++count, text }], { headers: { link: `<?page=${count}>; rel=next` } })
+  const { stable } = await connect("http://localhost", { fetch: Effect.succeed(endless) })
+  expect([(await failure(stable.list(["things"], any))).message, count]).toEqual([
+    expect.stringContaining("larger than 64 MiB"),
+    8
+  ])
 })
