@@ -121,7 +121,7 @@ const play = async (seeds: ReadonlyArray<number>, cli: Options["cli"], server: S
     Object.fromEntries(cases.flatMap((one) => (part(one) === undefined ? [] : [[one.address, part(one) as A]])))
   const plan = async (): Promise<Harness.Plan | undefined> => {
     for (const { service, attempt } of cases) service.expect(attempt.planFault)
-    const config = { resources: each(({ attempt }) => attempt.body), import: each(({ attempt }) => attempt.importId) }
+    const config = { resources: each(({ attempt }) => attempt.body), import: each((one) => one.importAs) }
     const replace = cases.flatMap(({ attempt, address }) => (attempt.replace ? [address] : []))
     const made = await harness.plan({ ...config, provider: blockOf(cases), env: envOf(cases, "atPlan") }, { replace })
     if (made.ok) return made

@@ -53,6 +53,12 @@ export class Case {
     return `${this.type}.it${this.#imports}`
   }
 
+  /** What an import block names the object by. */
+  get importAs(): string | undefined {
+    const { importId } = this.attempt
+    return importId && this.design.wire?.byName ? String(this.service.objects.get(importId)?.tree.name) : importId
+  }
+
   get file(): string {
     return this.#world.file
   }
@@ -92,6 +98,7 @@ export class Case {
     this.#note(`planned: ${action ?? "no change"}, after`, [])
     for (const [id, { tree }] of attempt.meddled ? service.objects : [])
       service.byHand(this.#world.host, { ...tree, [attempt.meddled ?? ""]: "meddled" }, id)
+    if (attempt.taken) service.byHand(this.#world.host, { ...this.#world.config, file: "theirs" })
     this.#before = { state, objects: new Map(service.objects) }
     this.events.add(action ?? "no change")
     if (attempt.importId) this.events.add("import")
@@ -100,7 +107,7 @@ export class Case {
 
   applied(state: ReadonlyArray<Tree>, errors: ReadonlyArray<string>): void {
     const { design, service, host, file, unmanaged } = this.#world
-    const { body, atPlan, atApply, unknown, meddled, importId = "" } = this.attempt
+    const { body, atPlan, atApply, unknown, meddled, taken, importId = "" } = this.attempt
     const [config, before] = [body && this.#world.config, this.#before]
     const open = atPlan.open && atApply.open && unknown === undefined
     const evidence = { design, service, host, config, file, state, before, open, unmanaged, meddled }
@@ -111,20 +118,26 @@ export class Case {
       ...Oracle.advice(evidence, errors)
     ]
     service.finishJobs()
+    if (taken) problems.push(...Oracle.untouched(evidence))
     // Nobody learns the id of such an object, so the operator has to delete it by hand.
     if (service.requests.some(({ method, met }) => method === "POST" && (met === "lost" || met === "job")))
       service.objects.delete(
         [...service.objects.keys()].find((id) => !before.objects.has(id) && !state.some((one) => one.id === id)) ?? ""
       )
-    const recorded = failed && importId ? [...state, { id: importId }] : state
+    const recorded = taken
+      ? [...before.objects.keys()].map((id) => ({ id }))
+      : failed && importId
+        ? [...state, { id: importId }]
+        : state
     problems.push(...Oracle.nothingLost({ ...evidence, state: recorded }, this.#mayDelete()))
     if (!atPlan.open) problems.push(...Oracle.unconsented(evidence))
     if (failed) {
       this.events.add(struck ? "failed apply" : "refused apply")
       if (atApply !== atPlan) problems.push(...Oracle.refused(evidence))
-      else if (!struck && !meddled && !this.#takeWayOut(errors))
+      else if (!struck && !meddled && !taken && !this.#takeWayOut(errors))
         problems.push(`an apply fails for no reason: ${errors[0]}`)
     }
+    if (taken && problems.length === 0) service.objects.clear()
     this.#remember(failed)
     this.#unsettled = failed || meddled !== undefined
     this.problems = problems

@@ -82,6 +82,8 @@ export interface Manners {
 export interface Wire {
   readonly case: "snake" | "camel"
   readonly updateWith: "PATCH" | "merge-patch" | "PUT"
+  /** Whether an object's path has its name, and a PUT there makes it. */
+  readonly byName: boolean
   /** Whether the service's own 404 has no body. */
   readonly empty404: boolean
   /** Whether the client is told that replicas lag. */
@@ -228,6 +230,7 @@ export const make = (dice: Dice, overHttp: boolean): Design => {
     // A service that drops every gated value is the likeliest to take a PUT.
     updateWith: drops === "all" && dice.percent(40) ? "PUT" : dice.pick(["PATCH", "merge-patch", "PUT"]),
     empty404: dice.percent(30),
+    byName: dice.percent(25) && lag === 0 && !unmixed && on("byName"),
     clientLag: dice.percent(50) && lag > 0 && lag < 10_000
   }
   return {

@@ -149,9 +149,20 @@ export const make = ({ shape, manners }: Design, wire: Wire, service: Service): 
     return { ...body, file }
   }
 
+  /** The request as if it had come by id. A PUT to a name that is free is a create. */
+  const byId = (incoming: Incoming): Incoming => {
+    const { host, method, id: name, text } = incoming
+    if (!wire.byName || name === undefined) return incoming
+    const [id] = [...service.objects].find(([, one]) => one.host === host && one.tree.name === name) ?? []
+    const named = text && JSON.stringify({ ...JSON.parse(text), name })
+    return method === "PUT" && !id && incoming.version === "stable" && !incoming.ifMatch
+      ? { ...incoming, method: "POST", id, text: named }
+      : { ...incoming, id: id ?? name, text: named }
+  }
+
   const answer = (incoming: Incoming): Response => {
     const { host, version, method, id, ifMatch } = incoming
-    if (!(id === undefined ? ["POST", "GET"] : ["GET", "DELETE", update]).includes(method))
+    if (!(id === undefined ? ["POST", "GET"] : ["GET", "DELETE", wire.byName && "PUT", update]).includes(method))
       throw new Refused(`There is no ${method} here.`)
     const { body, ...rest } = service.request({
       host,
@@ -168,7 +179,7 @@ export const make = ({ shape, manners }: Design, wire: Wire, service: Service): 
 
   return (incoming) => {
     try {
-      return answer(incoming)
+      return answer(byId(incoming))
     } catch (error) {
       if (error instanceof Refused) return { status: 400, body: Faults.error("BadRequest", error.message) }
       throw error

@@ -25,7 +25,7 @@ const declare = (url: string, design: Design, wire: Wire, { name, gate, client, 
         ...(wire.clientLag && { lag: "10 seconds" })
       })
     ),
-    path: `/${name}/{id}`,
+    ...(wire.byName ? { path: `/${name}/{name}`, createWith: "PUT" } : { path: `/${name}/{id}` }),
     case: wire.case,
     names: names(shape),
     updateWith: wire.updateWith,

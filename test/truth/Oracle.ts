@@ -156,7 +156,9 @@ export const advice = (
     ...wrong.flatMap(([applies, what, pattern]) =>
       applies && errors.some((error) => pattern.test(error)) ? [`an error ${what}: it matches ${pattern}`] : []
     ),
-    ...(met("job", "POST") && !errors.some((error) => /\bmay\b[^.]*\b(exist|been)/.test(error))
+    ...((met("job", "POST") || (design.wire && met("lost", "POST"))) &&
+    errors.length > 0 &&
+    !errors.some((error) => /\bmay\b[^.]*\b(exist|been)/.test(error))
       ? ["no error says that the object may exist"]
       : [])
   ]
@@ -182,6 +184,12 @@ export const failed = ({ design, service, state, before }: Evidence): ReadonlyAr
       ...unwritten.map(([path, { value }]) => `state claims what was not written: ${path} is ${show(value)}`)
     ]
   })
+
+/** An object that was someone else's is as it was, and is not in state. */
+export const untouched = ({ service, state, before }: Evidence): ReadonlyArray<string> =>
+  state.length > 0 || [...before.objects].some(([id, stored]) => service.objects.get(id) !== stored)
+    ? ["a create took over another's object"]
+    : []
 
 /** An apply that a gate, waiver or target refuses has deleted no object and no element. */
 export const refused = ({ design, service, before }: Evidence): ReadonlyArray<string> =>

@@ -29,6 +29,8 @@ export interface Attempt {
   readonly unknown?: "host" | "gate"
   /** The member that someone changes between the plan and the apply. */
   readonly meddled?: string
+  /** Whether someone makes an object of the same name between the plan and the apply. */
+  readonly taken?: boolean
   readonly planFault?: Faults.Fault | undefined
   readonly applyFault?: Faults.Fault
 }
@@ -158,6 +160,7 @@ export const next = (world: World, number: number, log: Array<string>): Attempt 
       "the note is edited before the apply",
       { meddled: "note" }
     ],
+    [design.wire?.byName && !present && !importId ? 25 : 0, "the name is taken before the apply", { taken: true }],
     [present || importId ? 20 : 0, `in the plan, ${described(planFault)}`, { planFault }],
     [70, `in the apply, ${described(applyFault)}`, { applyFault }]
   ]
