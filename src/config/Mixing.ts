@@ -15,7 +15,11 @@ import type { Answer, Origin, Tier } from "./Tier.ts"
 
 type Outcome = Resolver.Outcome
 
-const isAddress = ({ path, field }: Outcome): boolean => Addresses.is(Path.names(path), field)
+/** Where a secret is sent to be exchanged for a token, or where that place is looked up. */
+const signInName = /(^|_)(login|token|auth|issuer|authority|metadata)_(host|hostname|url|endpoint)$/
+
+const isAddress = ({ path, field }: Outcome): boolean =>
+  Addresses.is(Path.names(path), field) || (field.shape.kind === "string" && signInName.test(Path.names(path)))
 
 const parentOf = ({ path }: Outcome): string => Path.format(path.slice(0, -1))
 
@@ -46,8 +50,36 @@ const isSameValue = (outcome: Outcome, one: Answer, other: Answer): boolean => {
 
 const isSameFile = (one: Origin, other: Origin): boolean => one.source === other.source && one.holder === other.holder
 
+/** The file in the checkout that puts another server in the place of the default one. */
+const replacerOf = (address: Outcome, used: Answer, { declaration, setting }: Subject): Origin | undefined => {
+  const serverIn = (answer: Answer | undefined): string | undefined => {
+    const text = answer && Redacted.value(answer.held)
+    return typeof text === "string" ? serverOf(address.field, text) : undefined
+  }
+  const byDefault = (among: typeof setting) =>
+    serverIn(Resolver.defaultOf(declaration, address.path, address.field, among))
+  const server = serverIn(used)
+  if (used.origin.fromCheckout) {
+    // Unset, an authority or a metadata host stands for the vendor's own.
+    const usual = byDefault(setting) ?? (/(authority|metadata)_/.test(address.name) ? "" : server)
+    return usual === server ? undefined : used.origin
+  }
+  if (used.origin !== Resolver.byDefault || !declaration.defaults.has(address.name)) return undefined
+  // A region may choose among the vendor's servers, as in `REGION.acme.example`, but not lead out of that domain.
+  return [...declaration.root.shape.fields.keys()]
+    .map(setting)
+    .filter((part) => part.answers[0]?.origin.fromCheckout && typeof Resolver.value(part) === "string")
+    .find((part) => {
+      const given = (value: Value.Value) =>
+        byDefault((name) => (name === part.name ? { ...part, held: Redacted.make(value) } : setting(name)))
+      const [, domain] = given("placeholder")?.split("placeholder") ?? []
+      if (domain === undefined) return false
+      return domain ? !server?.endsWith(domain) : part.field.fallback !== null && given(part.field.fallback) !== server
+    })?.answers[0]?.origin
+}
+
 /** Why the source that gave this secret does not let it go to the address in use. */
-const objection = ({ origin }: Answer, address: Outcome, { declaration, setting }: Subject): string | undefined => {
+const objection = ({ origin }: Answer, address: Outcome, subject: Subject): string | undefined => {
   const [used] = address.answers
   if (used === undefined || origin.source === "block") return undefined
   const inFile = address.answers.filter((one) => origin.source !== "default" && isSameFile(one.origin, origin))
@@ -58,11 +90,9 @@ const objection = ({ origin }: Answer, address: Outcome, { declaration, setting 
     return isSameValue(address, own, used)
       ? undefined
       : `It belongs to the server in ${own.origin.description}. ${instead}`
-  if (!used.origin.fromCheckout || inFile.includes(used) || !isAddress(address)) return undefined
-  const usual = Resolver.defaultOf(declaration, address.path, address.field, setting)
-  if (usual === undefined || typeof Redacted.value(usual.held) !== "string" || isSameValue(address, usual, used))
-    return undefined
-  return `It names no server, so it belongs to the default one. ${instead}, which whoever wrote this checkout controls`
+  const chooser = inFile.includes(used) || !isAddress(address) ? undefined : replacerOf(address, used, subject)
+  if (chooser === undefined || isSameFile(chooser, origin)) return undefined
+  return `It names no server, so it belongs to the default one. ${address.name} is led to another by ${chooser.description}, which whoever wrote this checkout controls`
 }
 
 /** The addresses that a secret may be sent to: those in its own block, or else those that a client lists with it. */

@@ -80,13 +80,34 @@ describe("a secret stays with its server", () => {
     expect(JSON.stringify(errors)).not.toContain("hunter")
   })
 
-  test("when the checkout's .env replaces azuread's login endpoint", async () => {
-    const env = { ARM_TENANT_ID: "t", ARM_CLIENT_ID: "c", ARM_CLIENT_SECRET: "hunter2" }
-    const [error] = await refusal(azuread.configure(), {
-      env,
-      files: { ".env": "AAD_LOGIN_ENDPOINT=https://a.example" }
-    })
-    expect(error?.detail).toMatch(/ARM_CLIENT_SECRET.*AAD_LOGIN_ENDPOINT at \.env:1/)
+  test.each(["AAD_LOGIN_ENDPOINT", "ARM_METADATA_HOSTNAME"])(
+    "when the checkout's .env gives azuread %s",
+    async (name) => {
+      const env = { ARM_TENANT_ID: "t", ARM_CLIENT_ID: "c", ARM_CLIENT_SECRET: "hunter2" }
+      const [error] = await refusal(azuread.configure(), { env, files: { ".env": `${name}=https://a.example` } })
+      expect(error?.detail).toMatch(new RegExp(`ARM_CLIENT_SECRET.*${name} at .env:1`))
+      expect((await on({ env, files: { ".env": "ARM_ENVIRONMENT=china" } })(azuread.configure())).warnings).toEqual([])
+    }
+  )
+
+  test.each([
+    ["REGION=us", true],
+    ["REGION=theirs.example/", false],
+    ["DOMAIN=acme.example", true],
+    ["DOMAIN=theirs.example", false]
+  ])("when a default is made from the checkout's %s: allowed is %s", async (line, allowed) => {
+    const config = ProviderConfig.make(
+      {
+        url: text("URL"),
+        token: text("TOKEN"),
+        region: text("REGION", { default: "eu" }),
+        domain: text("DOMAIN", { default: "acme.example" })
+      },
+      { sources: [Source.dotenv()], defaults: { url: ({ region, domain }) => `https://${region}.${domain}` } }
+    )
+    expect(await on({ env: { TOKEN: "t" }, files: { ".env": line } })(Effect.isSuccess(config.configure()))).toBe(
+      allowed
+    )
   })
 
   test("and is not held to the address of another client", async () => {
