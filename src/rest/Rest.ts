@@ -3,12 +3,14 @@ import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { DataSource } from "../kinds/datasource/DataSource.ts"
 import * as DataSourceDefinition from "../kinds/datasource/DataSourceDefinition.ts"
+import type { ListResource } from "../kinds/list/ListResource.ts"
 import type { Resource } from "../kinds/resource/Resource.ts"
 import * as ResourceDefinition from "../kinds/resource/ResourceDefinition.ts"
 import type { Common, Inferring, Lifecycle, Requirements, WholeType } from "../kinds/runtime/Handlers.ts"
 import type { Fields, Gates, TypeFields } from "../model/schema/HandlerTypes.ts"
 import type { Client } from "./Api.ts"
 import * as Expansion from "./handlers/Expansion.ts"
+import * as Listing from "./handlers/Listing.ts"
 import type * as Options from "./Options.ts"
 import type { Service } from "./Service.ts"
 
@@ -115,3 +117,10 @@ export const dataSource = <
     Expansion.dataSource(name, fields, options as object as Expansion.Given)
   )
 })
+
+/**
+ * What `terraform query` finds of a resource of the kit that has an identity: the items of its collection, or of the one
+ * that is given. The attributes in that path are the list's arguments.
+ */
+export const list = (of: Resource<unknown>, options: { readonly collection?: string } = {}): ListResource =>
+  Listing.make(of, options.collection)

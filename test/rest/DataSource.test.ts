@@ -26,6 +26,11 @@ const read = async (address: string, body: Body, provider: Body = { use_beta: fa
   const dataSources = [
     Rest.dataSource("user", { id: key, mail_address: key, beta_score }, { client, path: "/users/{id}", case: "camel" }),
     Rest.dataSource(
+      "found",
+      { id: key, mail_address: key, search: Attribute.optional(Schema.String) },
+      { client, path: "/users/{id}", case: "camel", requests: { read: { query: { q: "{search}" } } } }
+    ),
+    Rest.dataSource(
       "users",
       { is_admin: Attribute.optional(Schema.Boolean), all: Attribute.computed(Attribute.list(item)) },
       { client, path: "/users", case: "camel", into: "all" }
@@ -61,6 +66,13 @@ test.each([
   const { diagnostics, lines } = await read("data.lab_user.it", { mail_address })
   expect(diagnostics).toMatchObject([{ severity: "error", detail }])
   expect(lines).toEqual([`GET /v1/users?mailAddress=${encodeURIComponent(mail_address)}`])
+})
+
+test("an argument that the query declares need be no property", async () => {
+  expect(await read("data.lab_found.it", { mail_address: "ann@a.test", search: "a" })).toMatchObject({
+    found: { id: "1" },
+    lines: ["GET /v1/users?mailAddress=ann%40a.test&q=a"]
+  })
 })
 
 test("into takes every item", async () => {

@@ -6,9 +6,8 @@ import * as Prose from "../../model/diagnostic/Prose.ts"
 import * as Declare from "../../model/schema/Declare.ts"
 import * as Field from "../../model/schema/Field.ts"
 import type { Gate } from "../../model/schema/References.ts"
-import type { Json } from "../Api.ts"
+import type { Json, Path, Query } from "../Api.ts"
 import { at, text } from "../Json.ts"
-import type { Member } from "../Names.ts"
 import type { RestError } from "../RestError.ts"
 import * as Body from "./Body.ts"
 import * as Endpoint from "./Endpoint.ts"
@@ -20,18 +19,45 @@ type Read = (known: Json, context: Endpoint.Context) => Effect.Effect<Json | nul
 
 const asText = (json: unknown): string | undefined => (typeof json === "boolean" ? String(json) : text(json))
 
+/** The request for a list, with the query and headers of the type's read. Its items are told apart by their key. */
+export const address = (
+  { forms, members, path, objectIn }: Endpoint.Endpoint,
+  template: Template,
+  known: Json
+): Effect.Effect<{ readonly path: Path; readonly query: Query }, RestError> => {
+  const keyed = members.filter(({ name }) => name === path.key?.split(".")[0])
+  // Where a list spans parents, two objects may have the same key.
+  const isUnique = path.names.every((name) => (name === path.key) !== template.names.includes(name))
+  const key = (item: unknown) =>
+    path.key && isUnique ? path.textOf(Result.of(keyed, objectIn(item) ?? {}), path.key) : undefined
+  return Effect.map(forms.read.address(known, template), ({ path, query }) => ({ path, query: { ...query, key } }))
+}
+
 /** The arguments that are set and are not in the path, each with the text that its property must equal. */
-const criteria = ({ members }: Endpoint.Endpoint, { names }: Template, known: Json, gate: Gate | undefined) =>
+const criteria = (
+  { members, forms }: Endpoint.Endpoint,
+  { names, segments }: Template,
+  known: Json,
+  gate: Gate | undefined
+) =>
   members.flatMap((member) => {
     const { name, field, keys } = member
-    if (field.mode === "computed" || names.includes(name) || (field.options.gate ?? gate) !== gate) return []
+    const isInPath = segments.some((one) => one.includes(`{${name}}`))
+    if (field.mode === "computed" || isInPath || (field.options.gate ?? gate) !== gate) return []
     const wanted = asText(at(Body.of([member], { value: known }, { clears: false }), keys))
-    return wanted === undefined ? [] : [{ member, wanted }]
+    return wanted === undefined ? [] : [{ member, wanted, isSent: [...names, ...forms.read.holes].includes(name) }]
   })
 
-/** A service may ignore a filter, or take it for a prefix. An item that lacks the property does not match. */
-const has = (object: Json, { keys, field }: Member, wanted: string): boolean => {
+/**
+ * A service may ignore a filter, or take it for a prefix. An item that lacks the property does not match, unless the
+ * declaration puts the argument in the query, where it may be no property at all, such as `search`.
+ */
+const has = (
+  object: Json,
+  { member: { keys, field }, wanted, isSent }: ReturnType<typeof criteria>[number]
+): boolean => {
   const found = asText(at(object, keys))
+  if (isSent && at(object, keys) === undefined) return true
   return field.options.compare === "ignore-case"
     ? found?.toLowerCase() === wanted.toLowerCase()
     : found?.normalize() === wanted
@@ -42,10 +68,11 @@ export const make = (endpoint: Endpoint.Endpoint, into: string | undefined, vers
   const list = (template: Template, known: Json, context: Endpoint.Context) =>
     Effect.gen(function* () {
       const given = criteria(endpoint, template, known, gate)
-      const where = Object.fromEntries(given.map(({ member, wanted }) => [member.keys.join("."), wanted]))
-      const items = yield* Endpoint.api(context, version).list(yield* template.fill(known), Schema.Unknown, {
-        where,
-        parameters: template.parameters(known)
+      const filters = given.flatMap(({ member, wanted, isSent }) => (isSent ? [] : [[member.keys.join("."), wanted]]))
+      const { path, query } = yield* address(endpoint, template, known)
+      const items = yield* Endpoint.api(context, version).list(path, Schema.Unknown, {
+        ...query,
+        where: Object.fromEntries(filters)
       })
       return { given, objects: items.flatMap<Json>((item) => endpoint.objectIn(item) ?? []) }
     })
@@ -64,7 +91,7 @@ export const make = (endpoint: Endpoint.Endpoint, into: string | undefined, vers
     if (path.key === undefined || path.textOf(known, path.key) !== undefined)
       return Reading.get(endpoint, Endpoint.api(context, version), known, Endpoint.selecting(endpoint, gate))
     return Effect.flatMap(list(endpoint.collection, known, context), ({ given, objects }) => {
-      const [first, ...more] = objects.filter((one) => given.every(({ member, wanted }) => has(one, member, wanted)))
+      const [first, ...more] = objects.filter((one) => given.every((criterion) => has(one, criterion)))
       if (more.length === 0) return Effect.succeed(first ? Endpoint.resultOf(endpoint, first, known) : null)
       const names = given.map(({ member }) => member.name)
       const summary =
