@@ -17,12 +17,23 @@ const Status = Schema.Struct({
 
 export class ApiError extends Error {
   readonly status: typeof Status.Type | undefined
+  readonly code: number
   constructor(code: number, body: unknown) {
     const status = Schema.is(Status)(body) ? body : undefined
     super(status?.message ?? `The reply (HTTP ${code}) is not that of a Kubernetes API server. Check host.`)
     this.status = status
+    this.code = code
   }
 }
+
+const hasUid = Schema.is(Schema.Struct({ metadata: Schema.Struct({ uid: Schema.NonEmptyString }) }))
+
+/** A cluster makes `kube-system` once and never lets it go. Null for a user who may not see it. */
+export const clusterId = (api: Api, signal: AbortSignal): Promise<string | null> =>
+  api("GET", "namespaces/kube-system", signal).then(
+    (namespace) => (hasUid(namespace) ? namespace.metadata.uid : null),
+    (error) => (error instanceof ApiError && [403, 404].includes(error.code) ? null : Promise.reject(error))
+  )
 
 /** Even when encoded, these would lead a URL to another object. The server judges all other names. */
 export const Name = Schema.String.check(

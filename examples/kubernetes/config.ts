@@ -2,7 +2,7 @@
 import * as Redacted from "effect/Redacted"
 import { Attribute, type Client, ProviderConfig } from "plansafe"
 import { fields, host, options } from "plansafe/config-schemas/kubernetes"
-import type { Api } from "./api.ts"
+import { type Api, clusterId } from "./api.ts"
 import { basic, connect } from "./connect.ts"
 
 export const config = ProviderConfig.make(
@@ -41,5 +41,6 @@ export const api: Client<Api> = config.client(
       return auth._tag === "basic" ? basic(auth.username, Redacted.value(auth.password)) : undefined
     }
     return connect({ host, ca, identity, authorization })
-  }
+  },
+  { identify: (api, { signal }) => clusterId(api, signal) }
 )

@@ -109,7 +109,7 @@ export const start = async (apiServer: string, etcd: string): Promise<Kubernetes
       "--audit-log-mode=blocking-strict",
       "--service-cluster-ip-range=10.0.0.0/24"
     ],
-    async () => (await exists("default")) && (await exists("kube-public"))
+    async () => (await exists("default")) && (await exists("kube-public")) && (await exists("kube-system"))
   ).catch(async (error) => {
     await stopEtcd()
     throw error

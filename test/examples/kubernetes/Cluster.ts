@@ -27,6 +27,8 @@ export const watch = (server: Kubernetes): (() => ReadonlyArray<string>) => {
   }
 }
 
+export const askingItsId = "get /api/v1/namespaces/kube-system"
+
 export const writes = (sent: ReadonlyArray<string>): ReadonlyArray<string> =>
   sent.filter((line) => !/^(get|list) /.test(line))
 

@@ -5,7 +5,7 @@ import { beforeAll, expect, test } from "vitest"
 import provider from "../../../examples/kubernetes/provider.ts"
 import * as Kubernetes from "../../support/Kubernetes.ts"
 import { everything, needs, oneCli } from "../../support/Programs.ts"
-import { clean, watch, workspace, writes } from "./Cluster.ts"
+import { askingItsId, clean, watch, workspace, writes } from "./Cluster.ts"
 
 const type = "kubernetes_config_map_v1"
 const address = `${type}.app`
@@ -72,7 +72,7 @@ needs(["kubernetes", "etcd"], `${type} on a real API server`, (apiServer, etcd) 
       const [before, sent] = [await server.configMap(`default/${name}`), watch(server)]
       ours.write(`resource "${type}" ${body}moved {\n from = kubernetes_config_map.app\n to = ${address}\n}`)
       expect(await clean(ours.apply())).toEqual({ [address]: "move" })
-      expect(sent()).toEqual([`get /api/v1/namespaces/default/configmaps/${name}`])
+      expect(sent()).toEqual([askingItsId, `get /api/v1/namespaces/default/configmaps/${name}`])
       expect(await server.configMap(`default/${name}`)).toEqual(before)
       const { uid } = before.metadata as { uid: string }
       expect(ours.state()).toEqual({ [address]: expect.anything() })
@@ -100,7 +100,7 @@ needs(["kubernetes", "etcd"], `${type} on a real API server`, (apiServer, etcd) 
       const sent = watch(server)
       ours.write(imported("up", 'name = ".."', "default", "1"))
       expect((await ours.plan()).diagnostics).toMatchObject([{ summary: "Invalid name" }])
-      expect(sent()).toEqual([])
+      expect(sent()).toEqual([askingItsId])
       ours.write(
         imported("a", 'name = "known"', "default", "1") +
           imported("b", 'name = "known", namespace = "kube-public"', "kube-public", "2")
@@ -185,7 +185,7 @@ needs(["kubernetes", "etcd"], `${type} on a real API server`, (apiServer, etcd) 
         ((await server.configMap("kube-public/log")).metadata as { annotations: object }).annotations
       const sent = watch(server)
       await clean(ours.plan({ args: ["-out=plan"] }))
-      expect(sent()).toEqual([])
+      expect(sent()).toEqual([askingItsId])
       await clean(ours.apply({ args: ["plan"] }))
       expect(await annotations()).toEqual({ a: "1", triggered: "yes" })
 

@@ -18,7 +18,8 @@ test.each([
   [404, { ...notFound, details: { kind: "configmaps", name: "other" } }, false],
   [404, { ...notFound, details: { kind: "configmaps", name: "app" } }, true]
 ])("whether %i %j means gone is %s", async (code, body, gone) => {
-  await using server = await Loopback.serve(({ method }, reply) => {
+  await using server = await Loopback.serve(({ method, url }, reply) => {
+    if (url?.endsWith("kube-system")) return void reply.writeHead(403).end()
     if (method !== "POST") return void reply.writeHead(code).end(typeof body === "string" ? body : JSON.stringify(body))
     reply.end(JSON.stringify({ apiVersion: "v1", metadata: { name: "app", namespace: "default" } }))
   })
@@ -29,8 +30,12 @@ test.each([
   expect(Object.keys(harness.state())).toEqual(gone ? [] : [address])
 })
 
-test("what is not implemented is refused by name, as is a name that leads elsewhere, and nothing is sent", async () => {
-  await using server = await Loopback.serve((_, reply) => reply.end())
+test("what is not implemented is refused by name, as is a name that leads elsewhere, and only the cluster's id is asked for", async () => {
+  const asked = new Set<unknown>()
+  await using server = await Loopback.serve(({ url }, reply) => {
+    asked.add(url)
+    reply.writeHead(403).end()
+  })
   await using harness = await Harness.open(provider, {
     files: { ".env": "KUBE_TOKEN=secret", ".kubernetesrc.yaml": `host: ${server.url}` }
   })
@@ -63,7 +68,7 @@ test("what is not implemented is refused by name, as is a name that leads elsewh
     const { diagnostics } = await harness.apply({ resources, import: { [address]: `default/${name}` } })
     expect(diagnostics).toMatchObject([{ summary: "Invalid import id" }])
   }
-  expect(server.connections()).toBe(0)
+  expect([...asked]).toEqual(["/api/v1/namespaces/kube-system"])
 })
 
 const configMap = JSON.stringify({ apiVersion: "v1", metadata: { name: "app", namespace: "default" } })
@@ -92,7 +97,7 @@ test.each([
   }
   const bare = { ...settings, host: new URL(server.url).host }
   expect((await harness.apply({ provider: bare, resources })).diagnostics).toEqual([])
-  expect(seen).toEqual([[client.cert, header]])
+  expect(seen).toEqual(Array(3).fill([client.cert, header]))
   expect(harness.state()[address]?.attributes.provider_target).toEqual({ host: server.url })
   expect((await harness.plan({ provider: { ...settings, host: server.url }, resources })).diagnostics).toEqual([])
 

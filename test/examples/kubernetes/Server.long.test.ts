@@ -1,11 +1,15 @@
+import { once } from "node:events"
+import { type AddressInfo, connect, createServer } from "node:net"
+import { pipeline } from "node:stream"
 import { Harness } from "plansafe/testing"
-import { beforeAll, expect, test } from "vitest"
+import { beforeAll, describe, expect, test } from "vitest"
 import provider from "../../../examples/kubernetes/provider.ts"
 import { Workspace } from "../../../src/testing/Workspace.ts"
 import { packaged } from "../../support/Build.ts"
 import * as Loopback from "../../support/graph/Loopback.ts"
 import * as Kubernetes from "../../support/Kubernetes.ts"
 import { eachCli, needs } from "../../support/Programs.ts"
+import { clean } from "./Cluster.ts"
 
 const main = (name: string) => `
 variable "cluster" { type = map(string) }
@@ -67,6 +71,56 @@ needs(["kubernetes", "etcd"], "a real API server", (apiServer, etcd) => {
       expect(await workspace.destroy({ args: ["-var=generation=2"] })).toMatchObject({ code: 0 })
       expect(await server.configMap(`default/${name}`)).toMatchObject({ reason: "NotFound" })
       expect(decoy.connections()).toBe(0)
+    })
+  })
+
+  describe("and a second one", () => {
+    let second: Kubernetes.Kubernetes
+    beforeAll(async () => {
+      second = await Kubernetes.start(apiServer, etcd)
+      return second.stop
+    })
+
+    eachCli("the cluster's own id", (cli) => {
+      test("tells a new port from a new cluster, which gets its config maps back in one accepted apply", async () => {
+        let behind = server
+        await using front = createServer((socket) =>
+          pipeline(socket, connect(Number(new URL(behind.settings.host).port), "127.0.0.1"), socket, () => {})
+        ).listen(0, "127.0.0.1")
+        await once(front, "listening")
+        const host = `https://127.0.0.1:${(front.address() as AddressInfo).port}`
+        await using workspace = await Workspace.make({
+          cli,
+          providers: { kubernetes: await packaged("examples/kubernetes/provider.ts") }
+        })
+        const names = [crypto.randomUUID(), crypto.randomUUID()]
+        const use = (settings: object) =>
+          workspace.write(JSON.stringify({ provider: { kubernetes: settings } }), "provider.tf.json")
+        workspace.write(
+          `resource "kubernetes_config_map" "app" {\ncount = 2\nmetadata { name = ${JSON.stringify(names)}[count.index] }\n}`
+        )
+        const kinds = (on: Kubernetes.Kubernetes) =>
+          Promise.all(names.map(async (name) => (await on.configMap(`default/${name}`)).kind))
+        use(server.settings)
+        await clean(workspace.apply())
+        use({ ...server.settings, host })
+        expect(await clean(workspace.apply())).toEqual({})
+
+        behind = second
+        use({ ...second.settings, host })
+        const { diagnostics } = await workspace.apply()
+        expect(diagnostics).toMatchObject(names.map(() => ({ severity: "error", summary: "target_id changed" })))
+        expect([await kinds(second), Object.keys(workspace.state()).length]).toEqual([["Status", "Status"], 2])
+
+        const [, id = ""] = /KUBE_ACCEPT_EMPTY_TARGET=(\S+)/.exec(diagnostics[0]?.detail ?? "") ?? []
+        expect(await second.send("/api/v1/namespaces/kube-system")).toMatchObject({ metadata: { uid: id } })
+        const changes = await clean(workspace.apply({ env: { KUBE_ACCEPT_EMPTY_TARGET: id } }))
+        expect([Object.values(changes), await kinds(second)]).toEqual([
+          ["create", "create"],
+          ["ConfigMap", "ConfigMap"]
+        ])
+        expect(await clean(workspace.plan())).toEqual({})
+      })
     })
   })
 

@@ -72,7 +72,10 @@ needs(["kubernetes", "etcd"], "kubernetes_token_request_v1 on a real API server"
       const env = { TF_LOG: "trace" }
       const runs = [await ours.plan({ env, args: ["-out=plan"] }), await ours.apply({ env, args: ["plan"] })]
       expect(runs).toMatchObject(Array(2).fill({ code: 0, diagnostics: [] }))
-      expect([sent(), verbs()]).toEqual([[request, request], ["create"]])
+      expect([sent(), verbs()]).toEqual([
+        [request, request],
+        ["get", "get", "create"]
+      ])
       expect(await server.configMap(`default/${name}`)).toMatchObject({ kind: "ConfigMap" })
 
       const read = (file: string) => readFileSync(join(ours.directory, file))
@@ -103,7 +106,7 @@ needs(["kubernetes", "etcd"], "kubernetes_token_request_v1 on a real API server"
         expect(sent()).toEqual([])
       }
       await clean(ours.apply({ args: ["plan"] }))
-      expect([sent(), verbs()]).toEqual([[request], ["create"]])
+      expect([sent(), verbs()]).toEqual([[request], ["get", "create"]])
     })
   })
 })
