@@ -76,13 +76,16 @@ describe.concurrent("azuread behind a wrapper", { timeout: 300_000 }, () =>
           graph.take()
 
           write(unknownSecret(2) + group("second") + application)
-          const postponed = await wrapped.apply({ env })
-          expect(said(postponed)).toMatch(
-            /Changes to this azuread_group are postponed until client_secret is known.*Plan again after this apply/s
-          )
-          expect([postponed.code, postponed.changes]).toEqual([0, { "terraform_data.secret": "replace" }])
+          const edited = await wrapped.apply({ env })
+          expect(edited.diagnostics.filter(({ severity }) => severity === "error")).toMatchObject([
+            { summary: "Cannot plan this azuread_group until client_secret is known" }
+          ])
+          write(unknownSecret(2) + group("first") + application)
+          expect(await wrapped.plan({ env })).toMatchObject({
+            code: 0,
+            changes: { "terraform_data.secret": "replace" }
+          })
           expect(graph.take()).toEqual([])
-          expect((await wrapped.plan({ env })).changes).toEqual({ "azuread_group.a": "update" })
         })
 
         test("nothing goes to beta without the opt-in, and the kill switch wins", async (context) => {

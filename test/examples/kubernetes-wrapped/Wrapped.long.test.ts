@@ -148,7 +148,7 @@ needs(["kubernetes", "etcd", "provider-kubernetes"], "kubernetes 3.1.0", (apiSer
         })
       })
 
-      test("a second cluster is refused and sent nothing, except for a tainted object that is not refreshed", async () => {
+      test("a second cluster is refused and sent nothing, even for a tainted object that is not refreshed", async () => {
         const { inside, wrapped, bare, space, write, toFirst, toSecond } = await open()
         write(Files.pair(space))
         write(Files.kubeconfig({ first, second }), "config")
@@ -182,14 +182,18 @@ needs(["kubernetes", "etcd", "provider-kubernetes"], "kubernetes 3.1.0", (apiSer
         expect(toSecond()).toEqual([])
         await second.create("namespaces", { metadata: { name: space } })
         await second.create(`namespaces/${space}/secrets`, { metadata: { name: "a" } })
-        // The gap: the CLI withholds a tainted object's private state from its plan and from its delete.
-        await clean(wrapped.apply({ env, args: ["-refresh=false"] }))
-        expect(Files.targets(writes(toSecond()))).toEqual([
-          "create configmaps",
-          "create secrets",
-          "delete configmaps/a",
-          "delete secrets/a"
-        ])
+        // The CLI withholds a tainted object's private state from its plan and from its delete.
+        const unplaced = async (run: Promise<Result>) => {
+          const result = await run
+          expect(errors(result), said(result)).toMatchObject(
+            both.map(() => ({ summary: expect.stringContaining("Cannot tell where") }))
+          )
+          expect(toSecond()).toEqual([])
+        }
+        await unplaced(wrapped.apply({ env, args: ["-refresh=false"] }))
+        await refused(wrapped.plan({ env }))
+        write(Files.fromResource(second) + Files.pair(space))
+        await unplaced(wrapped.apply())
         expect([toFirst(), inside.contacts()]).toEqual([[], []])
       })
 

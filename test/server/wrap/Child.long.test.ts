@@ -4,6 +4,7 @@ import { hash } from "node:crypto"
 import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs"
 import { dirname, join } from "node:path"
 import { status } from "@grpc/grpc-js"
+import * as Effect from "effect/Effect"
 import { beforeAll, expect, test, vi } from "vitest"
 import * as Bundle from "../../../src/cli/Bundle.ts"
 import * as MsgPack from "../../../src/model/value/msgpack/MsgPack.ts"
@@ -13,6 +14,7 @@ import * as Calls from "../../../src/server/protocol/Calls.ts"
 import * as Method from "../../../src/server/protocol/Method.ts"
 import * as Protobuf from "../../../src/server/protocol/Protobuf.ts"
 import { type Protocol, protocols } from "../../../src/server/protocol/Protocol.ts"
+import * as Marks from "../../../src/server/wrap/Marks.ts"
 import { built, plansafe, root, scratch } from "../../support/Build.ts"
 import { launch } from "../plugin/Launched.ts"
 
@@ -83,8 +85,9 @@ test.each(["host", "token", "region"])(
     expect(reply.diagnostics).toMatchObject([
       { summary: `unheard_thing was not refreshed, because ${name} is not known yet` }
     ])
+    const [, own] = Effect.runSync(Marks.take(reply.private ?? new Uint8Array()))
     expect(
-      [reply.value?.msgpack, reply.private, reply.identity?.value?.msgpack].map((bytes) => Buffer.from(bytes ?? []))
+      [reply.value?.msgpack, own, reply.identity?.value?.msgpack].map((bytes) => Buffer.from(bytes ?? []))
     ).toEqual([thing.prior.msgpack, kept.private, kept.identity.value.msgpack].map((bytes) => Buffer.from(bytes)))
     expect((await told()).seen).toEqual([])
   }
@@ -139,7 +142,12 @@ test("Stop is forwarded", async () => {
 test("its crash is reported as its own, and the object's state and private bytes stay", async () => {
   const { call } = await start()
   const prior = object({ password: "crash" })
-  const reply = await call("ApplyResourceChange", { ...thing, prior, private: Buffer.from('{"a":"e30="}') })
+  const reply = await call("ApplyResourceChange", {
+    ...thing,
+    prior,
+    planned: prior,
+    private: Buffer.from('{"a":"e30="}')
+  })
   expect(reply.diagnostics).toMatchObject([
     {
       summary: "The wrapped provider unheard has stopped",

@@ -1,22 +1,11 @@
-/** A wrapper in this process, around a child that is a table of answers. The test plays the CLI. */
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
-import { Attribute, Host, Provider, ProviderConfig, Resource } from "plansafe"
+import { Attribute, Provider, ProviderConfig, Resource } from "plansafe"
 import { expect, test } from "vitest"
-import * as MsgPack from "../../../src/model/value/msgpack/MsgPack.ts"
-import * as Type from "../../../src/model/value/Type.ts"
-import { launch } from "../../../src/provider/Launch.ts"
-import * as GrpcService from "../../../src/server/plugin/GrpcService.ts"
-import * as Calls from "../../../src/server/protocol/Calls.ts"
-import * as Method from "../../../src/server/protocol/Method.ts"
-import { type Protocol, protocols } from "../../../src/server/protocol/Protocol.ts"
 import { Crash } from "../../../src/server/wrap/Child.ts"
-import * as Configuration from "../../../src/server/wrap/Configuration.ts"
-import * as Link from "../../../src/server/wrap/Link.ts"
 import * as Marks from "../../../src/server/wrap/Marks.ts"
-import * as Router from "../../../src/server/wrap/Router.ts"
-
-type Name = keyof typeof Calls
+import * as InProcess from "./InProcess.ts"
+import { nothing, summaries, thing } from "./InProcess.ts"
 
 const config = ProviderConfig.make({
   host: Attribute.required(Schema.String, { env: "P_HOST", target: true }),
@@ -33,76 +22,13 @@ const provider = Provider.wrap("p", {
   resources: [ported]
 })
 
-const protocol = protocols.find(({ version }) => version === 6) as Protocol
-const methodOf = (name: Name) => Method.method<Method.Any>({ ...Calls }[name], protocol)
-const schema = { block: { attributes: [{ name: "key", type: '"string"', optional: true, sensitive: true }] } }
-const types = [{ name: "p_thing", schema }]
-const settings = [{ name: "host", type: '"string"', optional: true }]
-const thing = (key: string | null) => ({
-  msgpack: MsgPack.encode(Type.object([["key", Type.string]]), new Map([["key", key]]))
-})
-const nothing = { msgpack: Uint8Array.of(0xc0) }
 const object = { typeName: "p_thing", prior: thing("a") }
 const north = Marks.put({ target: { host: "north" } }, new Uint8Array())
 
-const start = async (
-  answers: Partial<Record<Name, object>> = {},
+const start = (
+  answers: InProcess.Answers = {},
   { host = "north", env = { P_REALM: "r" } as Record<string, string> } = {}
-) => {
-  const heard: Array<string> = []
-  const all = {
-    GetProviderSchema: {
-      provider: { block: { attributes: settings } },
-      resources: types,
-      actions: [{ name: "p_thing", schema: { schema } }]
-    },
-    ...answers
-  }
-  const call = async (path: string) => {
-    const name = path.split("/").at(-1) as Name
-    heard.push(name)
-    if (all[name] instanceof Error) throw all[name]
-    return methodOf(name).reply.encode(all[name] ?? {})
-  }
-  const child = { call, stream: async (path: string) => void (await call(path)), close: async () => {} }
-  const session = await Effect.runPromise(Effect.provideService(launch(provider), Host.Environment, env))
-  const { methods } = GrpcService.open(protocol, async () => Effect.succeed(session), { log: () => {} } as never)
-  const parts = {
-    provider,
-    protocol,
-    link: Link.make(
-      protocol,
-      () => child,
-      () => child
-    ),
-    session: async () => session
-  }
-  const router = Router.make(
-    { ...parts, logging: true, configuration: Configuration.make(parts) },
-    (path) => async (request, signal, send) => {
-      const method = methods.get(path)
-      if (method?.kind === "unary") await send(await method.answer(request, { signal }))
-    },
-    session.scrub
-  )
-  const ask = async <N extends Name>(name: N, request: object) => {
-    const method = methodOf(name)
-    let reply = {}
-    await router.route(method.path)?.(method.request.encode(request), new AbortController().signal, async (bytes) => {
-      reply = method.reply.decode(bytes)
-    })
-    return reply as Method.ReplyOf<(typeof Calls)[N]>
-  }
-  const msgpack = MsgPack.encode(Type.object([["host", Type.string]]), new Map([["host", host || null]]))
-  expect(await ask("ConfigureProvider", { config: { msgpack } })).toEqual({})
-  return { ask, heard, session }
-}
-
-const summaries = ({
-  diagnostics = []
-}: {
-  diagnostics?: ReadonlyArray<{ summary?: string | undefined }> | undefined
-}) => diagnostics.map(({ summary }) => summary)
+) => InProcess.start(provider, { host: host || null }, env, answers)
 
 test("an object that is not found under another spelling of its target stays in state", async () => {
   const found = await (await start({ ReadResource: { value: thing("a") } }, { host: "north/" })).ask(
