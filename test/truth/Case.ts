@@ -5,6 +5,7 @@ import * as Edits from "./Edits.ts"
 import * as Oracle from "./Oracle.ts"
 import { Service } from "./Service.ts"
 import * as Steps from "./Steps.ts"
+import * as WaysOut from "./WaysOut.ts"
 
 type Tree = Design.Tree
 
@@ -22,21 +23,29 @@ export class Case {
   readonly #history: Array<string> = []
   #before: Oracle.Evidence["before"] = { state: [], objects: new Map() }
   #imports = 0
-  #imported = ""
   #taken = 0
   #unsettled = false
   /** Whether the last create failed, so that its object may be tainted. */
   #tainted = false
   /** The ways out that the operator has taken in this step. None is offered twice. */
   readonly #tried = new Set<string>()
-  #waivers: ReadonlyArray<string> | undefined
 
   constructor(seed: number, now: () => number, overHttp: boolean) {
     const [dice, host] = [new Dice(`truth ${seed}`), `home${seed}`]
     const design = Design.make(dice, overHttp)
     const service = new Service(design, new Dice(`service ${seed}`), now)
     const config = Edits.first(dice, design.shape)
-    this.#world = { dice, design, service, host, config, file: "v0", unmanaged: new Map(), gradeWritten: false }
+    this.#world = {
+      dice,
+      design,
+      service,
+      host,
+      config,
+      file: "v0",
+      unmanaged: new Map(),
+      gradeWritten: false,
+      imported: undefined
+    }
     this.seed = seed
     this.design = design
     this.service = service
@@ -76,7 +85,7 @@ export class Case {
     const log: Array<string> = []
     this.#tried.clear()
     this.attempt = Steps.next(this.#world, ++this.#taken, log)
-    if (this.attempt.importId) [this.#imports, this.#imported] = [this.#imports + 1, this.attempt.importId]
+    if (this.attempt.importId) this.#imports++
     if (log.some((one) => one.startsWith("drift"))) this.events.add("drift")
     if (this.attempt.unknown) this.events.add(`unknown ${this.attempt.unknown}`)
     this.#history.push(`step ${this.#taken}: ${log.join("; ")}`)
@@ -107,29 +116,20 @@ export class Case {
 
   applied(state: ReadonlyArray<Tree>, errors: ReadonlyArray<string>): void {
     const { design, service, host, file, unmanaged } = this.#world
-    const { body, atPlan, atApply, unknown, meddled, taken, importId = "" } = this.attempt
+    const { body, atPlan, atApply, unknown, meddled, taken } = this.attempt
     const [config, before] = [body && this.#world.config, this.#before]
     const open = atPlan.open && atApply.open && unknown === undefined
     const evidence = { design, service, host, config, file, state, before, open, unmanaged, meddled }
     const struck = this.#note("sent", errors)
     const failed = errors.length > 0
-    const problems = [
-      ...(failed ? Oracle.failed(evidence) : Oracle.passed(evidence)),
-      ...Oracle.advice(evidence, errors)
-    ]
+    const problems = [...(failed ? [] : Oracle.passed(evidence)), ...Oracle.advice(evidence, errors)]
     service.finishJobs()
+    if (failed) problems.push(...Oracle.failed(evidence))
     if (taken) problems.push(...Oracle.untouched(evidence))
-    // Nobody learns the id of such an object, so the operator has to delete it by hand.
-    if (service.requests.some(({ method, met }) => method === "POST" && (met === "lost" || met === "job")))
-      service.objects.delete(
-        [...service.objects.keys()].find((id) => !before.objects.has(id) && !state.some((one) => one.id === id)) ?? ""
-      )
-    const recorded = taken
-      ? [...before.objects.keys()].map((id) => ({ id }))
-      : failed && importId
-        ? [...state, { id: importId }]
-        : state
-    problems.push(...Oracle.nothingLost({ ...evidence, state: recorded }, this.#mayDelete()))
+    else {
+      this.#deleteUntold(evidence)
+      problems.push(...Oracle.nothingLost(evidence, this.#mayDelete()))
+    }
     if (!atPlan.open) problems.push(...Oracle.unconsented(evidence))
     if (failed) {
       this.events.add(struck ? "failed apply" : "refused apply")
@@ -197,28 +197,21 @@ export class Case {
 
   /** Does what an operator would about an error that the situation calls for. False if it calls for none. */
   #takeWayOut(errors: ReadonlyArray<string>): boolean {
-    const world = this.#world
-    const [stored] = this.service.objects.values()
-    if (!stored) return false
-    const text = errors.join("\n")
-    const put = this.design.wire?.updateWith === "PUT"
-    const imported = stored.tree.id === this.#imported
-    const once = (way: string, calledFor: boolean): boolean =>
-      calledFor && this.#tried.size < this.#tried.add(way).size && this.#history.push(`the operator ${way}`) > 0
-    const needsGate = stored.moved || (put && Design.usesBeta(this.design.shape, stored.tree))
-    if (once("opens the gate", !this.attempt.atPlan.open && needsGate && /beta/i.test(text))) {
-      this.attempt = { ...this.attempt, atPlan: { ...this.attempt.atPlan, open: true } }
-      return true
-    }
-    const offered = /ignore_validation = (\[.*?\])/.exec(text)?.[1]
-    if (offered && once(`vouches with ${offered}`, imported && /image|password/.test(offered))) {
-      this.#waivers = [...(this.#waivers ?? []), ...JSON.parse(offered)]
-      const name = offered.includes("image") ? "image" : "password"
-      if (name in stored.tree) world.config = { ...world.config, [name]: stored.tree[name] }
-      world.config = { ...world.config, ignore_validation: this.#waivers }
-      return true
-    }
-    return false
+    const way = WaysOut.find(this.#world, this.attempt, errors.join("\n"))
+    if (!way || this.#tried.has(way.does)) return false
+    this.#tried.add(way.does)
+    this.#history.push(`the operator ${way.does}`)
+    this.#world.config = way.config
+    this.attempt = { ...this.attempt, atPlan: { ...this.attempt.atPlan, open: way.open } }
+    return true
+  }
+
+  /** Nobody learns the id of an object whose create has no proper reply, so the operator has to delete it by hand. */
+  #deleteUntold(evidence: Oracle.Evidence): void {
+    const { requests, objects } = this.service
+    if (!requests.some(({ method, met }) => method === "POST" && (met === "lost" || met === "job"))) return
+    const untold = [...objects.keys()].find((id) => !this.#before.objects.has(id) && !Oracle.isInState(evidence, id))
+    objects.delete(untold ?? "")
   }
 
   #calm(): void {

@@ -117,6 +117,20 @@ export const without = (
   return copy
 }
 
+/** The tree with a value in each secret that has none. */
+export const withSecrets = (shape: Shape, tree: Tree): Tree => {
+  const copy = { ...tree }
+  for (const { name, role } of shape.members) if (role === "secret") copy[name] ??= `${secretMark}x`
+  for (const collection of shape.collections.filter(({ name }) => tree[name])) {
+    const entries = elements(collection, tree[collection.name])
+    copy[collection.name] = collect(
+      collection,
+      entries.map(([label, one]) => [label, withSecrets(collection, one)])
+    )
+  }
+  return copy
+}
+
 /** The configuration with some values, and some whole collections, unknown until the apply. */
 export const obscure = (dice: Dice, shape: Shape, tree: Tree, chance: number, log: Array<string>, path = ""): Tree => {
   const copy = { ...tree }

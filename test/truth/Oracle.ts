@@ -120,24 +120,29 @@ export const passed = (evidence: Evidence): ReadonlyArray<string> => {
   return problems
 }
 
+/** An object whose path has its name is found again even without its id. */
+const idOf = ({ design, service }: Evidence, object: Tree): string => {
+  const named = design.wire?.byName && [...service.objects.values()].find(({ tree }) => tree.name === object.name)
+  return String(object.id ?? (named ? named.tree.id : null))
+}
+
+export const isInState = (evidence: Evidence, id: string): boolean =>
+  evidence.state.some((object) => idOf(evidence, object) === id)
+
 /** After any apply, each object is in state, is the only one, and has its undeclared values. Only what had to go has gone. */
-export const nothingLost = (
-  { design, service, state, before }: Evidence,
-  mayDelete: boolean
-): ReadonlyArray<string> => [
-  ...(service.objects.size > 1 ? [`an object is duplicated: there are ${service.objects.size}`] : []),
-  ...[...before.objects.keys()].flatMap((id) =>
-    mayDelete || service.objects.has(id) ? [] : [`an object is deleted for no reason: ${id}`]
-  ),
-  ...[...service.objects].flatMap(([id, { tree }]) => [
-    ...(state.some((one) => one.id === id) ? [] : [`an object is orphaned: ${id}`]),
-    ...[...facts(design, tree)].flatMap(([path, { role, value }]) =>
-      role === "undeclared" && (value === null || service.superseded.has(value))
-        ? [`an undeclared value is lost: ${path} is ${show(value)}`]
-        : []
-    )
-  ])
-]
+export const nothingLost = (evidence: Evidence, mayDelete: boolean): ReadonlyArray<string> => {
+  const { design, service, before } = evidence
+  const problems = service.objects.size > 1 ? [`an object is duplicated: there are ${service.objects.size}`] : []
+  for (const id of before.objects.keys())
+    if (!mayDelete && !service.objects.has(id)) problems.push(`an object is deleted for no reason: ${id}`)
+  for (const [id, { tree }] of service.objects) {
+    if (!isInState(evidence, id)) problems.push(`an object is orphaned: ${id}`)
+    for (const [path, { role, value }] of facts(design, tree))
+      if (role === "undeclared" && (value === null || service.superseded.has(value)))
+        problems.push(`an undeclared value is lost: ${path} is ${show(value)}`)
+  }
+  return problems
+}
 
 /** No error shows a secret, blames the provider for someone's edit, or advises what would hide a loss. */
 export const advice = (
@@ -165,9 +170,10 @@ export const advice = (
 }
 
 /** After one that fails, each value in state is in the service, or was there or in state when the apply began. */
-export const failed = ({ design, service, state, before }: Evidence): ReadonlyArray<string> =>
-  state.flatMap((object) => {
-    const id = String(object.id)
+export const failed = (evidence: Evidence): ReadonlyArray<string> =>
+  evidence.state.flatMap((object) => {
+    const { design, service, before } = evidence
+    const id = idOf(evidence, object)
     // A handler of the author's own said that this is the object.
     if (id === jobId && !design.wire) return []
     const real = facts(design, service.objects.get(id)?.tree)

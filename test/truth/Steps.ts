@@ -44,6 +44,8 @@ export interface World {
   config: Tree
   /** The content of the local file that the hook reads. */
   file: string
+  /** The id of the object that was last made by hand. */
+  imported: string | undefined
   /** The unread values that the imported object has, and that its configuration has not had yet. */
   readonly unmanaged: Map<string, unknown>
   /** Whether a provider has written the gated value that has a default. Until then it has no reason to ask beta. */
@@ -111,8 +113,10 @@ export const next = (world: World, number: number, log: Array<string>): Attempt 
   let importId: string | undefined
   let present = existing !== undefined
   let untouched = false
-  if (chance(existing ? 5 : 15, "made by hand, and imported") && reachable) {
+  // Where the name is the address, the delete of the object in state would hit the new one.
+  if (chance(existing ? (design.wire?.byName || !reachable ? 0 : 5) : 15, "made by hand, and imported")) {
     importId = makeByHand(world, open)
+    world.imported = importId
     present = false
   } else if (existing && reachable && chance(3, "deleted by hand")) {
     service.objects.clear()

@@ -17,7 +17,7 @@ const seedOf = (report: string) => /\d+/.exec(report)?.[0]
 const kinds = new Map<string, Array<string>>()
 for (const report of failures) {
   // The problem, and the fault that came last before it.
-  const problem = /^Seed \d+: (.* for no reason: [^:]+|[^:\n]+)/.exec(report)?.[1]?.replace(/\d+/g, "")
+  const problem = /^Seed \d+: (.* fails for no reason: [^:\n]+|[^:\n]+)/.exec(report)?.[1]?.replace(/\d+/g, "")
   const kind = `${problem}, ${report.match(/(?<=(?:GET|POST|PATCH|DELETE|list) \()\w+/g)?.at(-1) ?? "no fault"}`
   kinds.set(kind, [...(kinds.get(kind) ?? []), report])
 }

@@ -1,0 +1,30 @@
+/** The refusals that a situation calls for, and what an operator does about each. Any other refusal is a fault. */
+import { type Tree, usesBeta } from "./Design.ts"
+import * as Edits from "./Edits.ts"
+import type { Attempt, World } from "./Steps.ts"
+
+export interface WayOut {
+  readonly does: string
+  readonly config: Tree
+  readonly open: boolean
+}
+
+export const find = (world: World, { atPlan: { open } }: Attempt, errors: string): WayOut | undefined => {
+  const { design, service, config } = world
+  const [stored] = service.objects.values()
+  if (!stored) return undefined
+  const { tree, moved } = stored
+  const put = design.wire?.updateWith === "PUT"
+  if (!open && (moved || (put && usesBeta(design.shape, tree))) && /beta/.test(errors))
+    return { does: "opens the gate", config, open: true }
+  if (tree.id !== world.imported) return undefined
+  if (put && /would erase \S*password/.test(errors)) {
+    const own = "password" in config ? { password: config.password ?? tree.password } : {}
+    return { does: "sets the passwords", config: Edits.withSecrets(design.shape, { ...config, ...own }), open }
+  }
+  const offered = /ignore_validation = (\["image[^\]]*\])/.exec(errors)?.[1]
+  if (!offered) return undefined
+  return config.image === tree.image
+    ? { does: "vouches for the image", config: { ...config, ignore_validation: JSON.parse(offered) }, open }
+    : { does: "corrects the image", config: { ...config, image: tree.image }, open }
+}
