@@ -120,8 +120,6 @@ export interface Api {
   request(request: Request): Call<Reply>
   /** Runs `work` when no other work of this client, on any version, holds `key`. */
   lock<A, E, R>(key: string, work: Effect.Effect<A, E, R>): Effect.Effect<A, E, R>
-  /** @internal The reply is null for a DELETE of what is gone. */
-  write(request: Request & { readonly contentType?: string }): Call<Reply | null>
   /** @internal Reads a path, or a link in the reply `after`, with growing pauses until `isDone`. Null is gone. */
   poll(
     at: Path | string,

@@ -136,14 +136,6 @@ export const make = (version: Connected): Api => {
       return call.method === "GET" ? read(call, query, now) : written(call, { query, ...(creates && { creates }) })
     })
 
-  const write: Api["write"] = ({ contentType, ...given }) =>
-    request({ ...given, headers: { ...given.headers, ...(contentType && { "content-type": contentType }) } }).pipe(
-      Effect.catchIf(
-        ({ absence }) => given.method === "DELETE" && absence === "proven",
-        () => Effect.succeed(null)
-      )
-    )
-
   const reader = (call: Call, query: Query | undefined): Pages.Reader => ({
     paging: query?.paging ?? service.paging ?? {},
     key: query?.key,
@@ -208,9 +200,8 @@ export const make = (version: Connected): Api => {
       ),
     put: (path, body) => Effect.asVoid(request({ method: "PUT", path, body })),
     patch: (path, body) => Effect.asVoid(request({ method: "PATCH", path, body })),
-    delete: (path) => Effect.asVoid(write({ method: "DELETE", path })),
+    delete: (path) => operate("DELETE", path, undefined, (call) => Effect.asVoid(unlessGone(written(call, {})))),
     lock,
-    write,
     poll: (at, isDone, after, query) => {
       if (typeof at !== "string") {
         const seen = (reply: Reply) => Effect.sync(() => recent.accept(at, reply.json))
