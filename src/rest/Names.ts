@@ -1,11 +1,11 @@
 /** What a service calls each attribute. Request bodies, results, `select` and `where` all follow from this. */
 import * as Declare from "../model/schema/Declare.ts"
 import type * as Field from "../model/schema/Field.ts"
-import type { Declared, Many, Nested, Obj } from "../model/schema/HandlerTypes.ts"
+import type { Declared, Encoded, Many, Nested, Obj } from "../model/schema/HandlerTypes.ts"
 import * as Json from "./Json.ts"
 
 /** How one attribute is written and read, where its name alone does not say. */
-export interface Property<A = unknown, Inside = Table> {
+export interface Property<A = unknown, Inside = Table, J = unknown> {
   /**
    * Its name, or a dotted path such as `spec.size`. Where a name has a dot in it, give the path as an array. With `.`,
    * the attributes inside it are properties of the object around it.
@@ -22,7 +22,7 @@ export interface Property<A = unknown, Inside = Table> {
   /** It is computed, and writes send it back: an element's id, or a version that guards against lost updates. */
   readonly echo?: boolean
   /** Change the JSON on its way out and in. Neither is called with null, and `encode` may give it. */
-  readonly encode?: (json: unknown) => unknown
+  readonly encode?: (json: J) => unknown
   readonly decode?: (json: unknown) => unknown
 }
 
@@ -37,12 +37,17 @@ type Inside<D> =
       : Table
     : never
 
+type Scalar = string | number | boolean
+
+/** An attribute's JSON, unless it holds objects, whose properties may have other names. */
+type Scalars<D> = D extends Declared<infer H> ? (Encoded<H> extends Scalar ? Encoded<H> : unknown) : unknown
+
 /** The attributes whose names do not follow the convention. `Local` is null at the top, for one that is never sent. */
 export type Names<F, Local = never> = {
   readonly [K in keyof F]?:
     | string
     | Local
-    | Property<NonNullable<Obj<F, "state">[K & keyof Obj<F, "state">]>, Inside<F[K]>>
+    | Property<NonNullable<Obj<F, "state">[K & keyof Obj<F, "state">]>, Inside<F[K]>, Scalars<F[K]>>
 }
 
 const capital = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1)

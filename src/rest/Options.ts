@@ -3,18 +3,32 @@ import type * as Effect from "effect/Effect"
 import type { Client } from "../config/Client.ts"
 import type { Answer, Context, GateRead, GateWrite, Operations, Result, Run } from "../kinds/runtime/Handlers.ts"
 import type { Failure } from "../model/diagnostic/Diagnostic.ts"
-import type { Created, Fields, Gates, Obj } from "../model/schema/HandlerTypes.ts"
+import type { Created, Declared, Fields, Gates, Nested, Obj } from "../model/schema/HandlerTypes.ts"
 import type { Json, Reply } from "./Api.ts"
 import type { Case, Names } from "./Names.ts"
 import type { RestError } from "./RestError.ts"
 
 export type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE"
 
-/** The names that a hole may have: an attribute's, or a dotted one that starts with it. */
-type Hole<F> = (keyof F & string) | `${keyof F & string}.${string}` | "$etag" | "$changed" | "$uuid"
+/** Whether this is an attribute's name, or the dotted name of one in a block or an object. */
+type IsAttribute<Name, F> = Name extends keyof F
+  ? true
+  : Name extends `${infer First extends keyof F & string}.${infer Rest}`
+    ? F[First] extends Declared<Nested<infer Inside>>
+      ? IsAttribute<Rest, Inside>
+      : false
+    : string extends Name
+      ? true
+      : false
 
 type Typos<Text, F> = Text extends `${string}{${infer Name}}${infer Rest}`
-  ? (Name extends Hole<F> ? never : string extends Name ? never : `{${Name}} is not an attribute`) | Typos<Rest, F>
+  ?
+      | (Name extends "$etag" | "$changed" | "$uuid"
+          ? never
+          : IsAttribute<Name, F> extends true
+            ? never
+            : `{${Name}} is not an attribute`)
+      | Typos<Rest, F>
   : never
 
 /** A text whose holes are attributes. If one is not, the type is the message. */
@@ -24,38 +38,60 @@ export type Checked<Text, F> = Text extends unknown ? ([Typos<Text, F>] extends 
 export type Short = string
 
 /** One operation's request. What it leaves out is as usual. */
-export interface Request<F = Fields, T = string> {
+export interface Request<F = Fields> {
   readonly method?: Method
-  readonly path?: T
+  readonly path?: string
   /**
    * A value may hold `{attribute}`, and its entry is left out if that is null. `{$etag}` is the ETag of a read that is
    * made first, `{$changed}` lists the changed properties, and `{$uuid}` is the same in each attempt at this request.
    */
-  readonly query?: Readonly<Record<string, T>>
-  readonly headers?: Readonly<Record<string, T>>
+  readonly query?: Readonly<Record<string, string>>
+  readonly headers?: Readonly<Record<string, string>>
   /** The attributes that it takes. With `all`, as with PUT, it replaces the object, which is therefore read first. */
-  readonly sends?: "all" | ReadonlyArray<NoInfer<keyof F & string>>
+  readonly sends?: "all" | ReadonlyArray<keyof F & string>
   /** The attributes that it needs even if they have not changed. */
-  readonly always?: ReadonlyArray<NoInfer<keyof F & string>>
+  readonly always?: ReadonlyArray<keyof F & string>
   /** In place of the type's entries for the same attributes. */
-  readonly names?: NoInfer<Names<F, null>>
+  readonly names?: Names<F, null>
   readonly wrap?: Writes["wrap"]
 }
 
-export interface Read<F = Fields, T = string> extends Pick<Request<F, T>, "path" | "query" | "headers" | "names"> {
+export interface Read<F = Fields> extends Pick<Request<F>, "path" | "query" | "headers" | "names"> {
   /** The object can only be found in a list: the one at `collection`, unless this request has a path. */
   readonly list?: boolean
 }
 
-export interface Requests<F, T> {
+export interface Requests<F = Fields> {
   /** What it does not send follows in an update. */
-  readonly create?: T | Request<F, T>
-  readonly read?: T | Read<F, T>
+  readonly create?: Short | Request<F>
+  readonly read?: Short | Read<F>
   /** Of several, each is sent if one of its attributes has changed. One with no `sends` takes what the others do not. */
-  readonly update?: T | Request<F, T> | ReadonlyArray<T | Request<F, T>>
+  readonly update?: Short | Request<F> | ReadonlyArray<Short | Request<F>>
   /** Null for an object that cannot be deleted, and is only forgotten. */
-  readonly delete?: T | Request<F, T> | null
+  readonly delete?: Short | Request<F> | null
 }
+
+/** The mistakes in one request that its type alone lets through. */
+type Mistakes<Given, F> = Given extends string
+  ? Typos<Given, F>
+  : Given extends ReadonlyArray<infer One>
+    ? Mistakes<One, F>
+    : {
+        [K in keyof Given & string]: K extends "path"
+          ? Typos<Given[K], F>
+          : K extends "query" | "headers"
+            ? Typos<Given[K][keyof Given[K]], F>
+            : K extends keyof Request | keyof Read
+              ? never
+              : `${K} is not an option of a request`
+      }[keyof Given & string]
+
+type Among<R, F, Allowed> = {
+  [K in keyof R & string]: K extends keyof Allowed ? Mistakes<R[K], F> : `${K} is not an operation`
+}[keyof R & string]
+
+/** The requests `R`, or what is wrong with them. */
+export type CheckedRequests<R, F, Allowed> = [Among<R, F, Allowed>] extends [never] ? R : Among<R, F, Allowed>
 
 /** Where a type's objects are, and what they look like there. */
 export interface Location<F, P = string, T = string> {
@@ -65,7 +101,7 @@ export interface Location<F, P = string, T = string> {
   readonly collection?: T
   /** How the service spells `display_name`: as it is, unless given. */
   readonly case?: Case
-  readonly names?: NoInfer<Names<F, null>>
+  readonly names?: Names<F, null>
   /** Finds the object in a reply, or in an item of a list, where it has an envelope. */
   readonly unwrap?: (reply: Json) => unknown
   /** For a service that goes on showing what was deleted. */
@@ -85,8 +121,8 @@ export interface LongOperation {
 }
 
 /** How a resource is written. */
-export interface Writes<F = Fields, T = string> {
-  readonly requests?: Requests<F, T>
+export interface Writes<R = Requests, L = string> {
+  readonly requests?: R
   /** A PUT goes to `path`, and only if no object is there. POST to `collection`, unless given. */
   readonly createWith?: "POST" | "PUT"
   /**
@@ -97,7 +133,7 @@ export interface Writes<F = Fields, T = string> {
   /** Gives each body its envelope, or constants. `version` is `stable` or a gate's name. */
   readonly wrap?: (body: Json, version: string) => object
   /** Writes with the same key run one at a time, whatever their type: `/zones/{zone_id}`. */
-  readonly lock?: T
+  readonly lock?: L
   readonly operation?: LongOperation
   /** After each write the object is read until this holds, and after a delete until it is gone. Throw to fail. */
   readonly ready?: (object: Json) => boolean
@@ -137,7 +173,7 @@ interface ReadOverride<F, C> {
 }
 
 /** Where the objects are in a gate's version, if that differs. */
-type Elsewhere<F> = Partial<Pick<Location<F>, "path" | "collection">> & Pick<Writes<F>, "requests">
+type Elsewhere<F> = Partial<Pick<Location<F>, "path" | "collection">> & { readonly requests?: Requests<F> }
 
 /** Catches the form that `Resource.make` takes. */
 export type Misplaced<F> = { readonly [G in Gates<F>]?: `The handlers of a gate belong under gates: { ${G}: ... }` }
@@ -151,8 +187,8 @@ export type GateOverrides<F, C> = {
 
 export type UnmixedOverrides<F, C> = { readonly [G in Gates<F>]?: Overrides<F, C, true> & Elsewhere<F> }
 
-export interface Lookup<F, C, P, T> extends Location<F, P, T> {
-  readonly requests?: Pick<Requests<F, T>, "read">
+export interface Lookup<F, C, P, T, R> extends Location<F, P, T> {
+  readonly requests?: R
   /** A list or set of objects, which takes every item of the collection at `path`. */
   readonly into?: keyof F & string
   readonly read?: Override<

@@ -39,9 +39,9 @@ const declare = (name: string, fields: Fields, options: object, unmixed: boolean
   )
 })
 
-/** `P` is the text of `path`, and `T` that of each other option with holes. */
-type Declared<F, P, T> = Options.Location<F, Options.Checked<P, F>, Options.Checked<T, F>> &
-  Options.Writes<F, Options.Checked<T, F>>
+/** The texts of `path`, `collection` and `lock`, and `requests`, are inferred so that their holes can be checked. */
+type Declared<F, P, T, L, R> = Options.Location<F, Options.Checked<P, F>, Options.Checked<T, F>> &
+  Options.Writes<Options.CheckedRequests<R, F, Options.Requests>, Options.Checked<L, F>>
 
 /** Under `gates`, the handlers that replace those of each gate. */
 interface Gated<Overrides, Needs> {
@@ -58,14 +58,16 @@ export const resource = <
   Stable = unknown,
   Gate = unknown,
   P extends string = string,
-  T extends string = string
+  T extends string = string,
+  L extends string = string,
+  const R extends Options.Requests<F> = Options.Requests<F>
 >(
   name: string,
   fields: F,
   options: Lifecycle<F, C> &
     WholeType &
     Options.Served<C> &
-    Declared<NoInfer<F>, P, T> &
+    Declared<NoInfer<F>, P, T, L, R> &
     NoInfer<Options.Overrides<F, C> & Options.Misplaced<F>> &
     Gated<Options.GateOverrides<F, C>, Gate> &
     Inferring<Stable, unknown>
@@ -78,13 +80,15 @@ export const unmixed = <
   Stable = unknown,
   Gate = unknown,
   P extends string = string,
-  T extends string = string
+  T extends string = string,
+  L extends string = string,
+  const R extends Options.Requests<F> = Options.Requests<F>
 >(
   name: string,
   fields: F,
   options: Lifecycle<F, C> &
     Options.Served<C> &
-    Declared<NoInfer<F>, P, T> &
+    Declared<NoInfer<F>, P, T, L, R> &
     NoInfer<Options.Overrides<F, C> & Options.Misplaced<F>> &
     Gated<Options.UnmixedOverrides<F, C>, Gate> &
     Inferring<Stable, unknown>
@@ -97,14 +101,21 @@ export const dataSource = <
   Stable = unknown,
   Gate = unknown,
   P extends string = string,
-  T extends string = string
+  T extends string = string,
+  const R extends Pick<Options.Requests<F>, "read"> = Pick<Options.Requests<F>, "read">
 >(
   name: string,
   fields: F,
   options: Common<F, C> &
     WholeType &
     Options.Served<C> &
-    Options.Lookup<NoInfer<F>, NoInfer<C>, Options.Checked<P, NoInfer<F>>, Options.Checked<T, NoInfer<F>>> &
+    Options.Lookup<
+      NoInfer<F>,
+      NoInfer<C>,
+      Options.Checked<P, NoInfer<F>>,
+      Options.Checked<T, NoInfer<F>>,
+      Options.CheckedRequests<R, NoInfer<F>, Pick<Options.Requests, "read">>
+    > &
     NoInfer<Options.Misplaced<F>> &
     Gated<Options.LookupOverrides<F, C>, Gate> &
     Inferring<Stable, unknown>

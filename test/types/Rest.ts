@@ -47,3 +47,38 @@ Rest.resource("site", fields, { client: stable, path })
 Rest.resource("site", fields, { client: both, path, names: { web: { names: { urls: "u" } } } })
 // @ts-expect-error PassTheSettingItselfSoThatItsOriginIsChecked
 Credential.command([String("tool")])
+
+// @ts-expect-error {idd} is not an attribute
+Rest.resource("site", fields, { client: both, path: "/sites/{idd}" })
+// @ts-expect-error {zone} is not an attribute
+Rest.resource("site", fields, { client: both, path, collection: "/zones/{zone}/sites" })
+// @ts-expect-error {idd} is not an attribute
+Rest.resource("site", fields, { client: both, path, requests: { read: "/a/{id}", update: "POST /sites/{idd}" } })
+// @ts-expect-error {etag} is not an attribute
+Rest.resource("site", fields, { client: both, path, requests: { update: [{ headers: { "if-match": "{etag}" } }] } })
+// @ts-expect-error {web.uri} is not an attribute
+Rest.dataSource("site", fields, { client: both, path: "/sites/{web.uri}" })
+// @ts-expect-error '"webs"' is not assignable
+Rest.resource("site", fields, { client: both, path, requests: { create: { sends: ["webs"] } } })
+// @ts-expect-error header is not an option of a request
+Rest.resource("site", fields, { client: both, path, requests: { update: { method: "PUT", header: {} } } })
+// @ts-expect-error 'updateWidth' does not exist
+Rest.resource("site", fields, { client: both, path, updateWidth: "PUT" })
+// @ts-expect-error The handlers of a gate belong under gates: { beta: ... }
+Rest.resource("site", fields, { client: both, path, beta: { write: () => undefined } })
+
+Rest.resource("site", fields, {
+  client: both,
+  path: "/sites/{web.url}/{id}.json?view=full",
+  collection: "/sites",
+  lock: "/sites/{id}",
+  requests: {
+    create: "POST /new",
+    update: [
+      "PUT",
+      { path: "/a/{id}", query: { mask: "{$changed}" }, always: ["web"], wrap: (site) => ({ a: site.a }) }
+    ],
+    delete: null
+  },
+  read: (_state, _context, _usual, kit) => Effect.map(kit.send("/sites/{id}"), ({ json }) => kit.fromJson(json))
+})
