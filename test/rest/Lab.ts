@@ -1,9 +1,12 @@
 /** A provider with one kit resource, on a service that the test scripts. */
+import * as Clock from "effect/Clock"
+import * as Context from "effect/Context"
 import * as Schema from "effect/Schema"
 import { Attribute, type Fields, Provider } from "plansafe"
 import { Rest } from "plansafe/http"
-import { type Body, Harness } from "plansafe/testing"
+import { type Body, type Config, Harness } from "plansafe/testing"
 import { expect, onTestFinished } from "vitest"
+import * as VirtualClock from "../support/graph/VirtualClock.ts"
 import { declare, type Script, serve } from "./Server.ts"
 
 export const it = "lab_thing.it"
@@ -21,8 +24,14 @@ export const start = async (
 ) => {
   const server = await serve(script)
   const { config, beta, client } = declare(server.url, service)
-  const thing = Rest.resource("thing", fields(beta), { client, path: "/things/{id}", ...options })
-  const harness = await Harness.open(Provider.make("lab", { config, resources: [thing] }))
+  const thing = Rest.resource("thing", fields(beta), {
+    client,
+    path: "/things/{id}",
+    ...(typeof options === "function" ? options(beta) : options)
+  })
+  const harness = await Harness.open(Provider.make("lab", { config, resources: [thing] }), {
+    services: Context.make(Clock.Clock, VirtualClock.make())
+  })
   onTestFinished(() => harness.close())
   const resources = (body?: Body) => ({ resources: body ? { [it]: body } : {} })
   /** Applies, checks that the next plan is empty, and gives the writes. */
@@ -32,7 +41,14 @@ export const start = async (
     expect([changes, diagnostics]).toEqual([{}, []])
     return server.writes()
   }
-  const error = async (body?: Body) =>
-    (await harness.apply(resources(body))).diagnostics.map((one) => one.detail).join()
-  return { ...server, harness, apply, error, state: () => harness.state()[it] }
+  const error = async (body?: Body, { refresh, ...more }: Partial<Config> & { refresh?: boolean } = {}) =>
+    (await harness.apply({ ...resources(body), ...more }, { refresh })).diagnostics
+      .flatMap(({ severity, summary, detail }) => (severity === "error" ? [`${summary}: ${detail}`] : []))
+      .join()
+  /** Imports an object that `body` describes as it is. */
+  const adopt = async (text: string, body: Body) => {
+    const { changes, diagnostics } = await harness.apply({ ...resources(body), import: { [it]: text } })
+    expect([changes, diagnostics]).toEqual([{ [it]: "import" }, []])
+  }
+  return { ...server, harness, apply, error, adopt, state: () => harness.state()[it] }
 }

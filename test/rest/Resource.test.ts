@@ -89,12 +89,12 @@ describe("paths", () => {
   })
 
   test("an import takes the attributes of the path", async () => {
-    const { harness, objects, state } = await start(() => ({ zone: name, id, note }), {
+    const { adopt, objects, state } = await start(() => ({ zone: name, id, note }), {
       path: "/zones/{zone}/things/{id}"
     })
     objects.set("/zones/z/things/7", { id: 7, note: "n" })
-    const { changes } = await harness.apply({ resources: { [it]: { zone: "z", note: "n" } }, import: { [it]: "z/7" } })
-    expect([changes, state()?.attributes]).toMatchObject([{ [it]: "import" }, { zone: "z", id: "7" }])
+    await adopt("z/7", { zone: "z", note: "n" })
+    expect(state()?.attributes).toMatchObject({ zone: "z", id: "7" })
   })
 
   test("the id may come in Location alone, and a reply with none says that the object may exist", async () => {

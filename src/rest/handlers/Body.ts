@@ -148,6 +148,11 @@ const ofMember = (one: Member, place: Place, isShared: boolean, writing: Writing
   // Null is no wish to clear a secret that state may never have had, or what the service chooses.
   if (options.writeOnly || (options.unread && (place.prior ?? null) === null)) return undefined
   if (one.permanent || isChosen) return options.unread ? undefined : kept
+  const keepsKeys =
+    writing.merging && !writing.replacing
+      ? writing.clears && isObject(reveal(place.prior))
+      : Object.keys(Foreign.extraKeys(field, bare(field.shape, place))).length > 0
+  if (options.ignoreExtraKeys && keepsKeys) return encoded(one, { ...place, value: {} }, writing)
   if (unset === undefined) return writing.clears ? cleared(one, place, isShared, writing) : undefined
   if (!writing.clears && Field.isSingle(field.shape)) return undefined
   return encoded(one, { ...place, value: unset }, writing)

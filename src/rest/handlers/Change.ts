@@ -136,7 +136,9 @@ export const send = (means: Means, form: Form, { state, object, changes, follows
     const changed = members.filter(({ name, keys }) => name in changes && keys.length > 0)
     const hasSecret = sends === "changes" ? secrets.some((name) => (value[name] ?? null) !== null) : secrets.length > 0
     const isInHole = form.holes.some((name) => (name.split(".")[0] ?? "") in changes)
-    if (changed.length === 0 && !hasSecret && !isInHole) return undefined
+    // What only a plan hook has changed is in no attribute, so `wrap` must carry it.
+    const isHooked = Object.keys(changes).length === 0 && !form.isPartial && form.wrap !== undefined
+    if (changed.length === 0 && !hasSecret && !isInHole && !isHooked) return undefined
 
     const bodyOf = (found: Reading.Found | undefined, removing: boolean): Json => {
       const writing = { clears: true, updating: true, replacing: sends === "all", merging, removing, follows, omit }
@@ -152,7 +154,7 @@ export const send = (means: Means, form: Form, { state, object, changes, follows
       sends === "all" ||
       form.holes.includes("$etag") ||
       (follows && members.some(echoes)) ||
-      Foreign.isAtStake(members, value, whole.prior, merging)
+      Foreign.isAtStake(members, value, follows ? object : whole.prior, merging)
 
     const write = (known: Json, removing: boolean) => {
       const once = (found?: Reading.Found, headers = {}) =>
@@ -192,10 +194,12 @@ export const send = (means: Means, form: Form, { state, object, changes, follows
         : once()
     }
 
-    if (sends === "changes" && !isInHole && Object.keys(bodyOf(undefined, true)).length === 0) return undefined
-    if (sends === "all" && method === "PUT") yield* Erasure.refuse(means, form, object)
+    if (sends === "changes" && !isInHole && !isHooked && Object.keys(bodyOf(undefined, true)).length === 0)
+      return undefined
+    const erases = sends === "all" && method === "PUT"
+    if (erases) yield* Erasure.refuse(means, form, object)
     let shown = yield* write(state, merging)
-    Erasure.remember(means, form, changes)
+    if (erases) Erasure.remember(means, form, object)
     // A service that merges a PATCH keeps a key that is only left out.
     const lost = merging || method === "PUT" ? [] : removed(bodyOf(undefined, true), bodyOf(undefined, false))
     for (const isLast of lost.length > 0 ? [false, true] : []) {

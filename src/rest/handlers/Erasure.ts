@@ -3,46 +3,57 @@ import * as Effect from "effect/Effect"
 import * as Diagnostic from "../../model/diagnostic/Diagnostic.ts"
 import * as Field from "../../model/schema/Field.ts"
 import type { Json } from "../Api.ts"
-import { isObject, reveal } from "../Json.ts"
+import { at, reveal } from "../Json.ts"
 import type { Member } from "../Names.ts"
+import * as Foreign from "./Foreign.ts"
 import type { Form } from "./Form.ts"
 import type { Means, Step } from "./Sending.ts"
 
-/** Each attribute with its dotted name and its value, through the objects and elements that are there. */
+interface Compared {
+  readonly name: string
+  readonly member: Member
+  readonly was: unknown
+  readonly is: unknown
+}
+
+/** Each attribute with its dotted name and both its values, through the objects and elements that are in both. */
 const within = (
   members: ReadonlyArray<Member>,
+  prior: unknown,
   object: unknown,
   prefix = ""
-): ReadonlyArray<readonly [string, Member, unknown]> =>
-  members.flatMap((one) => {
-    const value = reveal(isObject(object) ? object[one.name] : undefined) ?? null
-    const { shape } = one.field
-    const inner =
-      value === null || !Field.nested(shape) ? [] : Field.isSingle(shape) ? [value] : Object.values(value as object)
-    const name = prefix + one.name
-    return [[name, one, value] as const, ...inner.flatMap((each) => within(one.members, each, `${name}.`))]
+): ReadonlyArray<Compared> =>
+  members.flatMap((member) => {
+    const [was, is] = [prior, object].map((one) => reveal(at(one, member.name)) ?? null)
+    const [name, { shape }] = [prefix + member.name, member.field]
+    const pairs = (): ReadonlyArray<readonly [unknown, unknown]> => {
+      if (Field.isSingle(shape)) return [[was, is]]
+      if (!Array.isArray(is)) return Object.entries(is as Json).map(([key, one]) => [at(was, key), one])
+      const counterparts = Foreign.counterparts(member, shape, { value: is, prior: was, held: [] })
+      return is.map((one, index) => [counterparts(index).prior, one])
+    }
+    const inner = was !== null && is !== null && Field.nested(shape) ? pairs().filter(([one]) => one) : []
+    return [{ name, member, was, is }, ...inner.flatMap(([was, is]) => within(member.members, was, is, `${name}.`))]
   })
 
-const unsetSecrets = (members: ReadonlyArray<Member>, object: unknown): ReadonlyArray<string> =>
-  within(members, object).flatMap(([name, { keys, field, permanent }, value]) =>
-    field.options.unread &&
-    !field.options.gate &&
-    !Field.isComputed(field) &&
-    keys.length > 0 &&
-    !permanent &&
-    value === null
-      ? [name]
-      : []
+/** Whether it is a value that a PUT can erase, that no read shows, and that is not to be set. */
+const isUnset = ({ member: { keys, field, permanent }, is }: Compared): boolean => {
+  const { unread, gate, replace } = field.options
+  return (
+    is === null &&
+    unread === true &&
+    !(gate || replace === true || permanent || Field.isComputed(field)) &&
+    keys.length > 0
   )
+}
 
 const clearedKey = (name: string): string => `plansafe.cleared.${name}`
 
 /** Once an operator has removed an unread value, its null means that the service has none. */
-export const remember = ({ whole, privateData }: Means, { members, method }: Form, changes: Json): void => {
-  if (!whole.adopted || method !== "PUT") return
-  const changed = members.filter(({ name }) => name in changes)
-  const before = unsetSecrets(changed, whole.prior)
-  for (const name of unsetSecrets(changed, changes)) if (!before.includes(name)) privateData.set(clearedKey(name), "")
+export const remember = ({ whole, privateData }: Means, { members }: Form, object: Json): void => {
+  for (const one of whole.adopted ? within(members, whole.prior, object) : []) {
+    if (isUnset(one) && one.was !== null) privateData.set(clearedKey(one.name), "")
+  }
 }
 
 export const refuse = ({ whole, privateData }: Means, { members }: Form, object: Json): Step<void> => {
@@ -56,14 +67,15 @@ export const refuse = ({ whole, privateData }: Means, { members }: Form, object:
     )
   const [gate] = whole.closed
   if (gate !== undefined) {
-    const [name = `its ${gate} values`] =
-      within(members, whole.prior).find(
-        ([, { field }, value]) => field.options.gate?.name === gate && value !== null
-      ) ?? []
+    const { name = `its ${gate} values` } =
+      within(members, whole.prior, whole.prior).find(
+        ({ member, was }) => member.field.options.gate?.name === gate && was !== null
+      ) ?? {}
     return fail(name, `and what is behind the closed gate ${gate} cannot be sent again. Open the gate for this change.`)
   }
-  const before = whole.adopted && whole.prior ? unsetSecrets(members, whole.prior) : []
-  const name = unsetSecrets(members, object).find((one) => before.includes(one) && !privateData.has(clearedKey(one)))
+  const name = (whole.adopted ? within(members, whole.prior, object) : []).find(
+    (one) => isUnset(one) && one.was === null && !privateData.has(clearedKey(one.name))
+  )?.name
   return name
     ? fail(
         name,

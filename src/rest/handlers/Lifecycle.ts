@@ -70,7 +70,7 @@ export const make = (
       const usual = (subject: Json) =>
         Effect.map(find(subject), (found) => {
           seen = found
-          return found && found.result
+          return found?.result ?? null
         })
       const result = (yield* Task.run(() =>
         own.read?.(known, context, usual, kit(known, context))

@@ -157,4 +157,4 @@ export const find = (
   })
 
 export const get = (...args: Parameters<typeof find>): Effect.Effect<Json | null, RestError> =>
-  Effect.map(find(...args), (found) => found && found.result)
+  Effect.map(find(...args), (found) => found?.result ?? null)

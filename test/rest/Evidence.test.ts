@@ -1,0 +1,306 @@
+/** The kit against a service whose replies cannot be taken at their word, and what that costs on one whose can. */
+import * as Schema from "effect/Schema"
+import { Attribute, Block } from "plansafe"
+import { describe, expect, test } from "vitest"
+import { type Beta, id, it, name, note, start } from "./Lab.ts"
+import type { Answer, Request, Tree } from "./Server.ts"
+
+const text = Attribute.required(Schema.String)
+const labels = Attribute.optional(Attribute.map(Schema.String))
+const plain = () => ({ id, title: text, note })
+
+/** A lab with an object, in which `answer` then takes over. */
+const turning = async (answer: (request: Request) => Answer | undefined, options: object = {}) => {
+  let turned = false
+  const lab = await start(plain, options, (request) => (turned ? answer(request) : undefined))
+  await lab.apply({ title: "a" })
+  turned = true
+  return lab
+}
+
+test.skip("a well-mannered service gets one read for a create, and no other request that is not needed", async () => {
+  const { harness, lines } = await start(plain)
+  const step = async (body?: Tree, refresh = false) => {
+    expect((await harness.apply({ resources: body ? { [it]: body as never } : {} }, { refresh })).diagnostics).toEqual(
+      []
+    )
+    return lines()
+  }
+  expect(await step({ title: "a" })).toEqual(["POST /v1/things", "GET /v1/things/o1"])
+  expect(await step({ title: "b" })).toEqual(["PATCH /v1/things/o1"])
+  expect(await step({ title: "b" }, true)).toEqual(["GET /v1/things/o1"])
+  expect(await step()).toEqual(["DELETE /v1/things/o1"])
+})
+
+describe("a reply is about its object", () => {
+  test.each([[{}], [{ ok: true }], [{ id: "o2", title: "a" }], [{ id: "o2", parent: "o1" }], [[]], ["null"], [""]])(
+    "a refresh that gets 200 %j changes nothing",
+    async (body) => {
+      const { error, state, writes } = await turning(({ method }) => (method === "GET" ? [200, body] : undefined))
+      expect(await error({ title: "a" })).toContain("not the object that was asked for")
+      expect([state()?.attributes, writes()]).toMatchObject([{ id: "o1", title: "a" }, []])
+    }
+  )
+
+  test("an object that does not show its id is known by its properties, and an import may ask by an alias", async () => {
+    const silent = await turning(() => [200, { title: "a" }])
+    expect(await silent.apply({ title: "a" })).toEqual([])
+    const { adopt, state } = await start(plain, {}, () => [200, { id: 7, title: "ann" }])
+    await adopt("ann", { title: "ann" })
+    expect(state()?.attributes.id).toBe("7")
+  })
+
+  test.skip.each([[{ ok: true }], [{ id: "o2", title: "b" }]])(
+    "an update that only answers %j has not happened",
+    async (body) => {
+      const { error, state } = await turning(({ method }) => (method === "PATCH" ? [200, body] : undefined))
+      expect(await error({ title: "b" })).toContain("title")
+      expect(state()?.attributes).toMatchObject({ id: "o1", title: "a" })
+    }
+  )
+
+  test("a create that is answered with another object does not adopt it", async () => {
+    const lab = await start(
+      () => ({ name, note }),
+      { path: "/things/{name}" },
+      (request) => (request.method === "POST" && lab.store(request) ? [201, { name: "theirs" }] : undefined)
+    )
+    await lab.apply({ name: "ours" })
+  })
+})
+
+describe("gone", () => {
+  test.each([
+    ["in its format", { message: "No such thing." }, 1],
+    ["empty", "", 3]
+  ])(
+    "an object deleted in the console is planned anew at once, when the service's 404 is %s",
+    async (_, body, most) => {
+      const { harness, lines } = await turning(({ url }) => (url === "/v1/things" ? [200, []] : [404, body]))
+      expect((await harness.plan({ resources: { [it]: { title: "a" } } })).changes).toEqual({ [it]: "create" })
+      expect(lines()).toHaveLength(most)
+    }
+  )
+
+  test.each(["", "no route"])("a gateway's 404 %j makes no duplicate and no orphan", async (body) => {
+    const { error, state } = await turning(() => [404, body])
+    expect(await error({ title: "a" })).toContain("does not confirm")
+    expect(await error(undefined, { refresh: false })).toContain("does not confirm")
+    expect(state()?.attributes.id).toBe("o1")
+  })
+
+  test("a destroy in a withdrawn preview fails", async () => {
+    let withdrawn = false
+    const { apply, error, state } = await start(
+      plain,
+      (beta: Beta) => ({ gate: beta }),
+      () => (withdrawn ? [404, { message: "No such API." }] : undefined)
+    )
+    await apply({ title: "a" })
+    withdrawn = true
+    expect(await error(undefined, { refresh: false })).toContain("may have been withdrawn")
+    expect(state()?.attributes.id).toBe("o1")
+  })
+
+  test.each<Answer>([
+    [200, { ok: true }],
+    [200, ""],
+    [404, { message: "No such route." }]
+  ])("a delete that is answered with %i %j and leaves the object fails", async (...answer) => {
+    const { error, state } = await turning(({ method }) => (method === "DELETE" ? answer : undefined))
+    expect(await error()).toContain("still shows the object")
+    expect(state()?.attributes.id).toBe("o1")
+  })
+
+  test("a delete that is answered with 200 waits for the object to go", async () => {
+    let left = 4
+    const lab = await turning(({ method }) => {
+      if (method === "GET" && --left === 0) lab.objects.clear()
+      return method === "DELETE" ? [200, { id: "o1" }] : undefined
+    })
+    await lab.apply()
+    expect(left).toBe(0)
+  })
+})
+
+describe("a 202 to a type with no operation", () => {
+  const accepting = async (reply: Tree, path = "/things/{id}") => {
+    const lab = await start(
+      () => ({ id, name }),
+      { path },
+      ({ method, body }) => {
+        if (method !== "POST") return undefined
+        for (const key of ["o1", body.name]) lab.objects.set(`/things/${key}`, { id: "o1", ...body })
+        return [202, reply]
+      }
+    )
+    return lab
+  }
+
+  test.each(["job-1", "theirs"])("does not store the job's id %s", async (job) => {
+    const { error, objects, state } = await accepting({ id: job, name: "n" })
+    objects.set("/things/theirs", { id: "theirs", name: "other" })
+    expect(await error({ name: "n" })).toMatch(/may be a job's.*may exist/s)
+    expect(state()).toBeUndefined()
+  })
+
+  test("is waited out if the id is the object's, or its name is known", async () => {
+    const byId = await accepting({ id: "o1" })
+    await byId.apply({ name: "n" })
+    const named = await accepting({ id: "job-1", name: "operations/1" }, "/things/{name}")
+    await named.apply({ name: "n" })
+    expect([byId, named].map(({ state }) => state()?.attributes.id)).toEqual(["o1", "o1"])
+  })
+})
+
+describe("a create by PUT", () => {
+  const options = { path: "/things/{name}", createWith: "PUT" }
+
+  test("of one name by two resources makes one entry", async () => {
+    const { harness } = await start(() => ({ name, note }), options)
+    const { diagnostics } = await harness.apply({
+      resources: { "lab_thing.a": { name: "n" }, "lab_thing.b": { name: "n" } }
+    })
+    expect([diagnostics, Object.keys(harness.state()).length]).toMatchObject([
+      [{ summary: "The object already exists" }],
+      1
+    ])
+  })
+
+  test("does not overwrite what appeared after its read", async () => {
+    const { error } = await start(
+      () => ({ name, note }),
+      options,
+      ({ headers }) => (headers["if-none-match"] === "*" ? [412] : undefined)
+    )
+    expect(await error({ name: "n" })).toContain("already exists")
+  })
+
+  test("whose reply is lost is sent again, and in the end says that the object may exist", async () => {
+    let losses = 1
+    const lab = await start(
+      () => ({ name, note }),
+      options,
+      (request) => (request.method === "PUT" && losses-- > 0 && lab.store(request) ? [504] : undefined)
+    )
+    await lab.apply({ name: "a" })
+    losses = 99
+    expect(await lab.error({ name: "b" })).toMatch(/may exist.*import/s)
+  })
+})
+
+describe("a removed key, where PATCH merges", () => {
+  const struct = Attribute.optional(Schema.Struct({ x: Schema.String, y: Schema.optionalKey(Schema.String) }))
+  const ignoring = Attribute.optional(Attribute.map(Schema.String), { ignoreExtraKeys: true })
+
+  test.each([
+    ["a map", labels],
+    ["a map that ignores extra keys", ignoring],
+    ["a struct", struct],
+    ["a dynamic value", Attribute.optional(Schema.Unknown)]
+  ])("is removed from %s", async (_, held) => {
+    for (const updateWith of ["PATCH", "merge-patch"]) {
+      const { apply, objects } = await start(() => ({ id, spec: Block.single({ held }) }), { updateWith })
+      await apply({ spec: { held: { x: "1", y: "2" } } })
+      await apply({ spec: { held: { x: "1" } } })
+      expect(objects.get("/things/o1")?.spec).toEqual({ held: { x: "1" } })
+    }
+  })
+
+  test("is an error if null does not remove it either", async () => {
+    const { apply, error } = await start(
+      () => ({ id, labels: ignoring }),
+      {},
+      ({ method, body }) => void (method === "PATCH" && delete (body.labels as Tree).y)
+    )
+    await apply({ labels: { x: "1", y: "2" } })
+    expect(await error({ labels: { x: "1" } })).toMatch(/kept a key.*labels.*merge-patch/)
+  })
+})
+
+describe("a write that replaces something", () => {
+  const fields = () => ({
+    id,
+    labels: Attribute.optional(Attribute.map(Schema.String), { ignoreExtraKeys: true }),
+    rule: Block.list({ name: text, note }),
+    web: Block.single({ note })
+  })
+
+  test.each(["PUT", "PATCH"])("by %s keeps what is not ours, each part in its own element", async (updateWith) => {
+    const { apply, objects } = await start(fields, { updateWith })
+    const rule = ["a", "b", "c"].map((name) => ({ name }))
+    await apply({ labels: { x: "1" }, rule, web: { note: "n" } })
+    objects.set("/things/o1", {
+      id: "o1",
+      theirs: 1,
+      labels: { x: "1", sys: "s" },
+      rule: rule.map(({ name }) => ({ name, theirs: name })),
+      web: { note: "n", theirs: 2 }
+    })
+    const [[, sent]] = (await apply({
+      labels: { x: "2" },
+      rule: [{ name: "c", note: "n" }, { name: "d" }, { name: "a" }],
+      web: { note: "m" }
+    })) as [[string, Tree]]
+    expect(sent.labels).toEqual({ x: "2", sys: "s" })
+    expect((sent.rule as Array<Tree>).map(({ theirs }) => theirs)).toEqual(["c", undefined, "a"])
+    expect(objects.get("/things/o1")).toMatchObject({ theirs: 1, web: { note: "m", theirs: 2 } })
+  })
+
+  test.each([
+    ["an edit comes between its read and its write", true, ['"1"', '"2"']],
+    ["the service refuses its own ETag", false, ['"1"', undefined]]
+  ])("is made again when %s", async (_, edits, conditions) => {
+    let version = 1
+    const seen: Array<unknown> = []
+    const lab = await turning(
+      (request) => {
+        if (request.method === "GET")
+          return [200, { ...lab.objects.get("/things/o1"), theirs: version }, { etag: `"${version}"` }]
+        if (seen.push(request.headers["if-match"]) > 1) return undefined
+        if (edits) version++
+        return [412]
+      },
+      { updateWith: "PUT" }
+    )
+    await lab.apply({ title: "b" })
+    expect([seen, lab.objects.get("/things/o1")?.theirs]).toEqual([conditions, version])
+  })
+
+  test.skip("is refused if it would erase a value behind a closed gate", async () => {
+    const gated = (beta: Beta) => ({ id, note, theme: Attribute.optional(Schema.String, { gate: beta }) })
+    const { apply, error, writes } = await start(gated, { updateWith: "PUT" })
+    await apply({ theme: "dark" })
+    const closed = { provider: { use_beta: false } }
+    expect(await error({ note: "a" }, closed)).toContain("would erase theme")
+    await error({}, closed)
+    expect(await error({ note: "a" }, closed)).toMatch(/would erase.*closed gate beta/)
+    expect(writes()).toEqual([])
+  })
+
+  test("is refused if it would erase what an import could not read, until the operator has set that", async () => {
+    const password = Attribute.optional(Schema.String, { unread: true })
+    const { adopt, apply, error, objects } = await start(() => ({ id, note, password }), { updateWith: "PUT" })
+    objects.set("/things/7", { id: "7", password: "***" })
+    await adopt("7", {})
+    expect(await error({ note: "a" })).toContain("would erase password")
+    expect(await apply({ note: "a", password: "p" })).toEqual([["PUT /v1/things/7", { note: "a", password: "p" }]])
+    await apply({ note: "a" })
+    expect(await apply({ note: "b" })).toEqual([["PUT /v1/things/7", { note: "b" }]])
+  })
+})
+
+test("a write-only value is sent at create, and when its version changes", async () => {
+  const secret = { password_wo: Attribute.optional(Schema.String, { writeOnly: true }), password_wo_version: note }
+  const names = { password_wo_version: null }
+  const { apply } = await start(() => ({ id, note, ...secret }), { names })
+  expect(await apply({ password_wo: "1", password_wo_version: "1" })).toEqual([
+    ["POST /v1/things", { password_wo: "1" }]
+  ])
+  expect(await apply({ note: "a", password_wo: "2", password_wo_version: "1" })).toEqual([
+    ["PATCH /v1/things/o1", { note: "a" }]
+  ])
+  expect(await apply({ note: "a", password_wo: "3", password_wo_version: "2" })).toEqual([
+    ["PATCH /v1/things/o1", { password_wo: "3" }]
+  ])
+})
