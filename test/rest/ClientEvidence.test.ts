@@ -148,6 +148,12 @@ describe("a 404", () => {
     expect(server.lines()).toHaveLength(2)
   })
 
+  test("from a preview is not believed because an earlier request succeeded", async () => {
+    const { beta } = await asking({ "/beta/things/b": [200, {}] }, [404, { message: "Not found" }])
+    await run(beta.get(["things", "b"], any))
+    expect(await failure(beta.delete(thing))).toMatchObject({ absence: "unproven" })
+  })
+
   test("from a preview is believed only while some of the preview answers", async () => {
     const notFound: Answer = [404, { error: { code: "NotFound", message: "Not found" } }]
     expect((await failure((await asking({}, notFound)).beta.delete(thing))).message).toMatch(

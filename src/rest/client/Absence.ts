@@ -18,8 +18,6 @@ export interface Doubt {
   readonly collection: Path | undefined
   /** Whether this client has just deleted the object, or has made it and not seen it yet. */
   readonly expected: boolean
-  /** Whether the version has answered this client with a success. */
-  readonly served: boolean
   look(path: Path): Attempt<Reply>
 }
 
@@ -57,7 +55,7 @@ const isAlive = (doubt: Doubt, inFormat: boolean): Effect.Effect<boolean> =>
       const answer = yield* answers(doubt, parent, path[parent.length])
       if (answer !== undefined) return answer && (inFormat || up % 2 === 0)
     }
-    return inFormat && doubt.served
+    return false
   })
 
 const unproven = ({ speaker, preview }: Doubt, fault: Fault.Fault): Fault.Fault => {

@@ -37,14 +37,12 @@ const idOf = ({ json }: Reply): string | undefined => Json.text(Json.at(json, "i
 
 export const make = (version: Connected): Api => {
   const { name, service, speaker, root, others, recent, firstDelay, lock } = version
-  let served = false
   const send: Send = (call) =>
     Effect.suspend(() => {
       const caller = Placeholder.current()
       // An action is often one long request, and has a time-out of its own.
       const timeout = call.timeout ?? (caller?.rpc === "InvokeAction" ? Infinity : undefined)
       return Effect.map(version.send({ ...call, timeout }), (reply) => {
-        served = true
         Warnings.show(reply.headers.warning, caller)
         return reply
       })
@@ -100,7 +98,6 @@ export const make = (version: Connected): Api => {
   const proving = (call: Call, query: Query | undefined): Attempt<Reply> =>
     Absence.proven(send(call), () => ({
       speaker,
-      served,
       preview: name === "stable" ? undefined : name,
       path: call.path,
       collection: query?.collection,
