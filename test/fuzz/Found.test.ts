@@ -2,7 +2,6 @@
 import * as Effect from "effect/Effect"
 import { expect, test } from "vitest"
 import * as HclBlocks from "../../src/cli/dev/HclBlocks.ts"
-import * as Header from "../../src/cli/package/Header.ts"
 import * as ImportId from "../../src/kinds/resource/ImportId.ts"
 import { Damaged, int, message } from "../../src/server/protocol/Protobuf.ts"
 import { definition } from "./targets/Schemas.ts"
@@ -25,12 +24,4 @@ test.each(["{", `\${a}`, "/* ", "<<X\n", "\n"])("a block of HCL is found before 
 test("an interpolation over several lines does not close its block", () => {
   const text = `a {\n  b = "\${f({\n    c = 1\n  })}"\n  d = "e"\n}`
   expect(HclBlocks.parse(text)).toMatchObject([{ name: "a", end: text.length }])
-})
-
-test("a universal executable that holds itself over and over holds no program", () => {
-  expect(
-    Header.images(
-      Buffer.from("cafebabe00000001000000000000000000000040ffffffff".padEnd(128, "0").repeat(20_000), "hex")
-    )
-  ).toEqual([])
 })

@@ -25,7 +25,7 @@ const hclItem = fc.constantFrom('a = "b"\n', "# c\n", "/* d */", "e = <<X\nf\nX\
 const headers: ReadonlyArray<Readonly<Record<number, string>>> = [
   { 0: "7f454c46", 18: "3e00" },
   { 0: "cffaedfe07000001" },
-  { 0: "cafebabe00000002", 16: "0000004000000040", 36: "0000004000000040", 64: "cffaedfe0c000001" },
+  { 0: "cafebabe0000000201000007", 28: "0100000c" },
   { 0: "4d5a", 60: "40000000504500006486" }
 ]
 
@@ -78,6 +78,6 @@ export const commands: Targets = {
       return { input }
     }),
     words: ["cafebabe00000002", "ffffffff", "00000000"].map((word) => Buffer.from(word, "hex")),
-    accepts: (input) => Header.images(input).some(({ platform }) => platform !== undefined)
+    accepts: (input) => Header.platformsIn(input).some((platform) => platform !== undefined)
   }
 }
