@@ -59,6 +59,6 @@ test("a summary is read in full only if the CLI wants the object, and is passed 
 test("a list that cannot be whole fails", async () => {
   await using harness = await open({})
   expect(await harness.list("lab_team", { org: "o" })).toMatchObject({
-    diagnostics: [{ detail: expect.stringContaining("2 of 5") }]
+    diagnostics: [{ detail: expect.stringMatching(/^GET v1 .* 2 of 5/) }]
   })
 })

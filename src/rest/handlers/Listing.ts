@@ -1,13 +1,14 @@
 /** A list resource from a resource's own declaration. It takes a page only when the CLI wants more objects. */
+import type { Context as Services } from "effect/Context"
 import * as Effect from "effect/Effect"
-import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
-import * as Stream from "effect/Stream"
-import * as ListResource from "../../kinds/list/ListResource.ts"
+import * as ListDefinition from "../../kinds/list/ListDefinition.ts"
+import type * as ListResource from "../../kinds/list/ListResource.ts"
 import type { Resource } from "../../kinds/resource/Resource.ts"
+import * as Definition from "../../kinds/runtime/Definition.ts"
 import * as Declare from "../../model/schema/Declare.ts"
 import type * as Field from "../../model/schema/Field.ts"
-import type { Json } from "../Api.ts"
+import type { Json, Page } from "../Api.ts"
 import { at } from "../Json.ts"
 import { RestError } from "../RestError.ts"
 import * as Endpoint from "./Endpoint.ts"
@@ -15,6 +16,10 @@ import * as Expansion from "./Expansion.ts"
 import * as Lookup from "./Lookup.ts"
 import * as Reading from "./Reading.ts"
 import * as Template from "./Template.ts"
+
+interface Context extends Endpoint.Context, ListResource.Listing {
+  readonly signal: AbortSignal
+}
 
 /** An attribute that says where the collection is, as an argument. It is required unless something fills it. */
 const argument = ({ shape, options }: Field.Field): Field.Field => {
@@ -48,24 +53,28 @@ export const make = (
     argument(Template.fieldAt(root.shape, hole) as Field.Field)
   ])
 
-  const list = (input: Json, context: Endpoint.Context & ListResource.Listing) => {
+  // Not a Stream, which every provider that uses the kit would then carry in its bundle.
+  async function* objects(input: Json, context: Context, services: Services<never>): AsyncGenerator<Json> {
+    const run = <A>(work: Effect.Effect<A, RestError>) =>
+      Effect.runPromiseWith(services)(work, { signal: context.signal })
     const api = Endpoint.api(context, Endpoint.versionOf(definition.gate))
     const known = template.names.reduce((all, hole) => Template.withValue(all, hole, input[argumentOf(hole)]), {})
-    const first = Effect.flatMap(Lookup.address(endpoint, template, known), ({ path, query }) =>
-      api.page(path, Schema.Unknown, query)
-    )
-    const pages = Stream.paginate(first, (page) =>
-      Effect.map(page, ({ items, next }) => [items, Option.fromUndefinedOr(next)] as const)
-    )
-    return Stream.flatMap(pages, (item) => {
-      const object = endpoint.objectIn(item)
-      if (object === undefined) return Stream.fail(new RestError(`An item of ${template.text} holds no object.`))
-      if (object === null) return Stream.empty
-      const result = Endpoint.resultOf(endpoint, object, known)
-      if (!(context.whole && isSummary(endpoint, object))) return Stream.succeed(result)
-      return Stream.filter(Stream.fromEffect(Reading.get(endpoint, api, result)), (whole) => whole !== null)
-    })
+    const { path, query } = await run(Lookup.address(endpoint, template, known))
+    for (let next: Page<unknown>["next"] = api.page(path, Schema.Unknown, query); next; ) {
+      const page: Page<unknown> = await run(next)
+      for (const object of page.items.map(endpoint.objectIn)) {
+        if (object === undefined) throw new RestError(`An item of ${template.text} holds no object.`)
+        if (object === null) continue
+        const listed = Endpoint.resultOf(endpoint, object, known)
+        const result =
+          context.whole && isSummary(endpoint, object) ? await run(Reading.get(endpoint, api, listed)) : listed
+        if (result) yield result
+      }
+      next = page.next
+    }
   }
+  const list = (input: Json, context: Context) =>
+    Effect.map(Effect.context<never>(), (services) => objects(input, context, services))
   const { client } = definition.options
   const options = {
     of: Object.fromEntries(root.shape.fields),
@@ -73,5 +82,12 @@ export const make = (
     ...(definition.gate && { gate: definition.gate }),
     list
   }
-  return ListResource.make(name, Object.fromEntries(fields), options as never)
+  const made = Definition.withHandler<ListDefinition.Options>(
+    ListDefinition.kind,
+    "list",
+    name,
+    Object.fromEntries(fields),
+    options
+  )
+  return { _tag: "ListResource", name, definition: made }
 }
