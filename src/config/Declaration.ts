@@ -163,7 +163,7 @@ export const check = (declaration: Declaration): void => {
 export const withControls = (declaration: Declaration, provider: string, hasResources: boolean): Declaration => {
   const { root, envPrefix = asPrefix(provider) } = declaration
   const waivable = [...Waivers.catalog(root).values()].includes("waivable")
-  const targets = declaration.identifying.size > 0 || Addresses.allTargets(declaration).length > 0
+  const targets = hasResources && (declaration.identifying.size > 0 || Addresses.allTargets(declaration).length > 0)
   const controls = Declare.object(
     {
       ...((hasResources || waivable) && {

@@ -30,7 +30,7 @@ describe("unknown is never read as unset", () => {
   test("an unknown host is replaced by neither its loopback default nor its variable", async () => {
     const depot = await open()
     await using harness = depot.harness
-    const config = { provider: { host: later("a") }, resources }
+    const config = { provider: { host: later("a"), token: "for-a" }, resources }
     expect(await harness.plan(config)).toMatchObject({ diagnostics: [], changes: { "depot_box.x": "create" } })
     const plan = await harness.plan({ ...config, env: { DEPOT_HOST: "decoy" } })
     expect(plan.planned["depot_box.x"]?.provider_target).toEqual({ host: unknown })
