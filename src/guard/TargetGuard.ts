@@ -27,8 +27,12 @@ export interface TargetGuard {
   readonly refusals: Diagnostics
   /** For a write: an error if the object is on its way to an accepted target, where no refresh has found it. */
   unconfirmed(): Diagnostics
+  /** For a write to an object that has no record of its target: an error, unless the operator vouches for this one. */
+  unrecorded(): Diagnostics
   /** The error to give if a read does not find the object, or none if "gone" can be believed. */
   doubts(spelt: string | undefined): Diagnostics
+  /** Whether the object has no record of its target, while the provider's is not known either. */
+  readonly isUnplaced: boolean
   /** How the target is spelt now, for private state. */
   readonly spelling: string | undefined
   /** What an object records once it is made or found. Null if the provider has no target. */
@@ -111,6 +115,8 @@ export const make = (
   const unnamed = moved.filter(({ named }) => !named)
   const isAccepted = () => [acceptTargetChange, acceptEmptyTarget].some((way) => accepts(resolved, way, unnamed))
   const storedId = Value.get(recorded, Moves.targetId)
+  const known = () => parts.flatMap(({ now, normal }) => (typeof now === "string" ? [{ now, normal }] : []))
+  const offer = (wayOut: string, values: ReadonlyArray<Named>) => paste(resolved, wayOut, values.map(nameOf).join(","))
   const entries = (ownId: Value.Value, open: (part: Target.Part) => boolean): Value.Value => {
     const all = new Map<string, Value.Value>(parts.map((one) => [one.name, open(one) ? Value.unknown : one.now]))
     if (name !== null) all.set(targetName, name)
@@ -119,6 +125,7 @@ export const make = (
   }
   return {
     spelling,
+    isUnplaced: recorded === null && parts.some(({ now }) => Value.isUnknown(now)),
     refusals:
       unnamed.length === 0 || isAccepted() ? [] : changed(unnamed, elsewhere(resolved, object, unnamed, name === null)),
     unconfirmed: () =>
@@ -128,18 +135,25 @@ export const make = (
             moved,
             `${object} has not been found on the accepted target yet, so nothing was sent. ${describe(moved)}\n\nMake a new plan without -refresh=false, once the provider's settings are known. Its refresh records the move.`
           ),
+    unrecorded: () => {
+      const values = known()
+      if (values.length > 0 && accepts(resolved, acceptTargetChange, values)) return []
+      const vouch =
+        values.length > 0 && ` Or, if you know that it lives on this target:${offer(acceptTargetChange, values)}`
+      const detail = `${object} was not refreshed for this plan, and the plan has no record of its target. A write could reach an object of the same name on another server, so nothing was sent.\n\nMake a new plan without -refresh=false, once the provider's settings are known.${vouch || ""}`
+      return [Diagnostic.error(`Cannot tell where this ${type} lives`, detail.trim())]
+    },
     doubts: (spelt) => {
       const unvouched = storedId !== null && id === null
       if (moved.length === 0 && !unvouched && (recorded === null || spelt === spelling)) return []
-      const known = parts.flatMap(({ now, normal }) => (typeof now === "string" ? [{ now, normal }] : []))
-      const values = moved.length > 0 ? moved : known
+      const values = moved.length > 0 ? moved : known()
       if (accepts(resolved, acceptEmptyTarget, values)) return []
       const cause =
         describe(moved) ||
         (unvouched
           ? "The service said who it is when the object was last found, and now does not."
           : `${Prose.list(names, "or")} may be spelt another way than when it was last found, such as with a final slash or another query.`)
-      const detail = `${object} was not found, but the wrong server may have answered, so it stays in state. ${cause}\n\nSet the provider back as it was. If this is the right server, this plans anew whatever it lacks:${paste(resolved, acceptEmptyTarget, values.map(nameOf).join(","))}`
+      const detail = `${object} was not found, but the wrong server may have answered, so it stays in state. ${cause}\n\nSet the provider back as it was. If this is the right server, this plans anew whatever it lacks:${offer(acceptEmptyTarget, values)}`
       return [Diagnostic.error(`Cannot tell whether this ${type} is gone`, detail.trim())]
     },
     current: () => entries(typeof id === "string" ? id : moved.length === 0 ? storedId : null, () => false),

@@ -132,9 +132,11 @@ export const consent = (declaration: Declared, { name, enable, disable, default:
 export const targets = (declaration: Declared): string => {
   const names = Addresses.allTargets(declaration)
   if (names.length === 0) return ""
+  const byId =
+    declaration.identifying.size > 0 ? "Where the service says who it is, that counts in place of its address. " : ""
   return join(
     "## Target Settings",
-    `${codes(names)} ${names.length > 1 ? "say" : "says"} where objects live. A resource records the target when it is ` +
+    `${codes(names)} ${names.length > 1 ? "say" : "says"} where objects live. ${byId}A resource records the target when it is ` +
       "created or imported. If the provider later points elsewhere, it changes nothing and keeps the state. " +
       `Its error gives the value for ${code(Declaration.acceptTargetChange)}, if the objects have moved, and for ` +
       `${code(Declaration.acceptEmptyTarget)}, if the server was replaced by an empty one.`

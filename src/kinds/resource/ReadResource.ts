@@ -101,7 +101,7 @@ export const read = (call: Call, request: Stored & Deferrable): Work<Stored & De
     })
     yield* call.report(diagnostics)
     if (outcome !== "proceed") {
-      const next = { ...Private.ofObject(known), ...Removal.record(call, prior) }
+      const next = { ...Private.ofObject(known), ...Removal.record(call, prior), unplaced: call.target.isUnplaced }
       const state = GateRecord.update(call.definition, routing.home, prior)
       return { state, private: Private.revise(request.private, known, next), deferred: outcome === "defer" }
     }

@@ -24,6 +24,8 @@ export interface OfObject {
   readonly undecided?: Names | undefined
   /** A digest of how its target was spelt when it was last found, unless that was the normal form. */
   readonly spelling?: string | undefined
+  /** It has no target, and its last refresh was held back because the provider's was unknown. */
+  readonly unplaced?: boolean | undefined
   /** When it was created, in milliseconds since 1970, until a refresh has found it. Only with `appearsWithin`. */
   readonly created?: number | undefined
   /** The author's `privateData`, as pairs of a key and a text. */
@@ -54,6 +56,7 @@ const keys: { readonly [Key in keyof Private]-?: (value: unknown) => boolean } =
   closed: listOf(isText),
   undecided: listOf(isText),
   spelling: isText,
+  unplaced: (value) => typeof value === "boolean",
   created: Number.isFinite,
   data: listOf(listOf(isText)),
   waivers: listOf(listOf(isText)),
@@ -77,6 +80,7 @@ export const ofObject = ({
   closed,
   undecided,
   spelling,
+  unplaced,
   created,
   data
 }: Private): OfObject => ({
@@ -86,6 +90,7 @@ export const ofObject = ({
   closed,
   undecided,
   spelling,
+  unplaced,
   created,
   data
 })

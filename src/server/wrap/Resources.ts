@@ -36,12 +36,6 @@ export const locate = (subject: Subject, marks: Marks.Marks): Link.Asking<Locate
 
 const nonEmpty = (names: ReadonlyArray<string>) => (names.length > 0 ? names : undefined)
 
-const unplaced = (type: string, action: string): Diagnostic.Failure =>
-  Diagnostic.failure(
-    `Cannot tell where this ${type} lives`,
-    `It was not refreshed for this plan, and the plan holds no record of its target. The ${action} could reach an object of the same name on another server, so nothing was sent.\n\nMake a new plan without -refresh=false, once the provider's settings are known.`
-  )
-
 export const make = ({ protocol, link }: Wrapper): ReadonlyArray<readonly [string, Intercept]> => {
   const Read = Link.codec(Calls.ReadResource, protocol)
   const Plan = Link.codec(Calls.PlanResourceChange, protocol)
@@ -122,7 +116,7 @@ export const make = ({ protocol, link }: Wrapper): ReadonlyArray<readonly [strin
       yield* subject.report(target.unconfirmed())
       const needsRecord = action === "delete" && call.targets.length > 0
       if (!marks.target && (marks.unread || (needsRecord && Marks.haveRoom(request.private))))
-        return yield* Effect.fail(unplaced(type, action))
+        yield* subject.report(target.unrecorded())
     }
     const needs = yield* subject.needs(request.config)
     const waivers = marks.waivers?.map((name) => [name, name.slice(type.length + 1)])

@@ -132,6 +132,13 @@ test.each([
   expect(await deleted(wrapper, tainted, stored, refresh, planned, applied)).toEqual(result)
 })
 
+test("an operator can vouch for the target of an object that has no record of it", async () => {
+  const remove = async (env: object) =>
+    (await at("north", env)).ask("ApplyResourceChange", { ...object, planned: nothing, config: nothing })
+  expect((await remove({ P_ACCEPT_TARGET_CHANGE: "south" })).diagnostics?.[0]?.detail).toMatch(/TARGET_CHANGE=north$/)
+  expect(summaries(await remove({ P_ACCEPT_TARGET_CHANGE: "north" }))).toEqual([])
+})
+
 test("a variable reaches the child as that variable, and is removed only where it would override the block", async () => {
   const env = { P_HOST: "north", P_ACCESS: "production", P_PROFILE: "shell", OTHER: "kept" }
   const configured = async (profile: Value) => {

@@ -72,7 +72,8 @@ export const apply = (call: Call, request: ApplyRequest): Work<Stored> =>
     const needs = [...routing.objectNeeds, ...routing.valueNeeds]
     yield* call.report([
       ...Admission.admit(call, { patience: Admission.cannotWait(action), needs }).diagnostics,
-      ...call.target.unconfirmed()
+      ...call.target.unconfirmed(),
+      ...(prior !== null && known.unplaced ? call.target.unrecorded() : [])
     ])
     const stamp = prior === null ? Appearance.stamp(call) : Effect.undefined
 

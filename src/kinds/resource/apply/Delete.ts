@@ -19,7 +19,11 @@ export const remove = (call: Call, prior: Value, known: Private.Private): Work<S
     private: Private.encode({ ...Private.ofObject(known), home: routing.home?.name, data: PrivateData.store(call) })
   })
   return Effect.gen(function* () {
-    yield* call.report([...Successor.beforeDelete(call, routing.objectNeeds, known), ...call.target.unconfirmed()])
+    yield* call.report([
+      ...Successor.beforeDelete(call, routing.objectNeeds, known),
+      ...call.target.unconfirmed(),
+      ...(known.unplaced ? call.target.unrecorded() : [])
+    ])
     const state = HandlerInput.state(definition.own, prior, routing.withheld)
     const gate = routing.home
     const callee = (name: "read" | "delete") => ({ name, gate, handler: handlersOf(definition, gate)[name] })
