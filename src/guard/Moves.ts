@@ -18,7 +18,8 @@ export interface Move extends Pick<Part, "name" | "kind" | "origin" | "normal"> 
 
 const queryOf = (address: string): string => address.replace(/^[^?]*/, "")
 
-const hostOf = (address: string): string => address.replace(/:\d+(?=[/?]|$)/, "")
+/** Without its port, which may be a setting of its own. */
+const hostOf = (address: string): string => address.replace(/(^|:)\d+(?=[/?]|$)/, "")
 
 const ofLabel = (name: string, now: Value.Value | undefined, then: Value.Value, origin: string): ReadonlyArray<Move> =>
   typeof now === "string" && typeof then === "string" && now !== then

@@ -104,7 +104,8 @@ const part = ({ declaration, setting, unused }: Resolved, name: string): Part & 
     unused.has(top) ? null : Resolver.value(setting(top))
   )
   const text = Num.is(value) ? Num.format(value) : value
-  const isAddress = Addresses.is(name, field) || (typeof text === "string" && isUrl(text))
+  const isAddress =
+    Addresses.is(name, field) || /(^|[._])port$/.test(name) || (typeof text === "string" && /:\/\/|:\d+$/.test(text))
   const answer = Resolver.flatten(setting(top)).find(({ path }) => Path.names(path) === name)?.answers[0]
   const kind = isAddress ? "address" : Addresses.isTenant(name) ? "tenant" : "other"
   const common = { name, kind, origin: answer?.origin.description, normal } as const

@@ -14,7 +14,10 @@ export interface Server {
 export const at = "bank_box.a"
 export const box = (body: object = {}) => ({ [at]: { name: "a", ...body } })
 
-export const open = async (cli: string | undefined, { identifies = false, nested = false, url = {} } = {}) => {
+export const open = async (
+  cli: string | undefined,
+  { identifies = false, nested = false, url = {}, port = {} } = {}
+) => {
   const servers = new Map<string, Server>()
   /** The server behind an address. Every port of localhost is a tunnel to one. */
   const server = (address: string, token = ""): Server => {
@@ -26,6 +29,7 @@ export const open = async (cli: string | undefined, { identifies = false, nested
   const config = ProviderConfig.make({
     url: nested ? Attribute.optional(Schema.String, { target: false }) : address,
     cluster: Block.one({ host: nested ? address : Attribute.optional(Schema.String, { target: false }) }),
+    port: Attribute.optional(Schema.Int, { env: "BANK_PORT", ...port }),
     token: Attribute.optional(Schema.String, { env: "BANK_TOKEN", sensitive: true }),
     region: Attribute.optional(Schema.String, { env: "BANK_REGION" }),
     tags: Attribute.optional(Attribute.map(Schema.String)),
@@ -38,7 +42,7 @@ export const open = async (cli: string | undefined, { identifies = false, nested
     return id instanceof Error ? Promise.reject(id) : id
   }
   const client = config.client(
-    ["url", "cluster", "token"],
+    ["url", "port", "cluster", "token"],
     ({ url, cluster, token }) => server(reveal(nested ? cluster?.host : url), reveal(token)),
     identifies ? { identify } : {}
   )

@@ -169,6 +169,17 @@ export const tables = (): void => {
     expect(bank.server("localhost:2").log).toEqual([])
   })
 
+  test("a name stands in for a port that is a setting of its own", async () => {
+    await using bank = await open(undefined, { url: { target: true }, port: { target: true } })
+    await bank.harness.apply(on("localhost", { BANK_PORT: "1" }))
+    const refused = await bank.harness.plan(on("localhost", { BANK_PORT: "2" }))
+    expect(said(refused)).toContain("port changed")
+    for (const BANK_PORT of ["2", "3"])
+      expect(
+        (await bank.harness.apply(on("localhost", { BANK_PORT, ...offered(refused, "BANK_TARGET_NAME") }))).ok
+      ).toBe(true)
+  })
+
   test("the service is asked who it is once a launch, and a new address for it is no change", async () => {
     await using bank = await open(undefined, { identifies: true })
     const { harness, server } = bank
