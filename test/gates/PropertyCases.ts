@@ -263,6 +263,8 @@ export const cases = (cli: string | undefined): void => {
       details: expect.stringContaining("depends_on"),
       sent: []
     })
+    bench.service.control.down = "beta"
+    expect((await bench.plan(open, objects)).said).toEqual(["error: Cannot read shop_widget from beta"])
   })
 
   test("only the gated value of an enum is refused, and one that is unknown is undecided", async () => {

@@ -39,7 +39,8 @@ export const read = (
         )
       )
       if (attempt._tag === "Failure") {
-        if (essential) return yield* Effect.fail(attempt.failure)
+        // A data source has no earlier value to keep, and its null would be passed on as the service's answer.
+        if (essential || purpose === "lookup") return yield* Effect.fail(attempt.failure)
         unread(attempt.failure.diagnostics.map(({ detail }) => detail).join(" "))
       } else if (attempt.success === null || (purpose === "lookup" && attempt.success === undefined)) {
         // The stable API has just shown the object, and only it can say that one is gone.
