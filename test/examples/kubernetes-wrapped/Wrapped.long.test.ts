@@ -1,7 +1,7 @@
 /** The wrapped kubernetes provider beside the bare one, on two real API servers. Both run in a network namespace. */
 
 import { spawnSync } from "node:child_process"
-import { copyFileSync, readFileSync } from "node:fs"
+import { copyFileSync, existsSync, readFileSync } from "node:fs"
 import { join } from "node:path"
 import { beforeAll, expect, onTestFinished, test } from "vitest"
 import type { Result } from "../../../src/testing/CliOutput.ts"
@@ -112,8 +112,13 @@ needs(["kubernetes", "etcd", "provider-kubernetes"], "kubernetes 3.1.0", (apiSer
         expect(explained).toMatch(/^token +\(sensitive\) +\.env:1/m)
         expect(explained).not.toContain(first.audited.token)
 
-        // The same objects, now through every other way. A kubeconfig's server is the same target as that host.
+        const exec = { api_version: "client.authentication.k8s.io/v1beta1", command: "touch", args: ["ran"] }
         write("", ".env")
+        write(JSON.stringify({ host, cluster_ca_certificate, exec }), ".kubernetesrc.json")
+        expect(said(await wrapped.plan())).toContain("no file in the checkout may choose one")
+        expect(existsSync(join(wrapped.directory, "ran"))).toBe(false)
+
+        // The same objects, now through every other way. A kubeconfig's server is the same target as that host.
         write("{}", ".kubernetesrc.json")
         write(Files.kubeconfig({ second, first }), "kube/config")
         write(Files.plugin, "kube/plugin.cjs")
