@@ -103,7 +103,7 @@ export interface ProviderConfig<F extends Fields, Values> extends Any {
 /** A gate's handlers stand under its name, beside a type's own options and handlers. */
 const optionNames: ReadonlySet<string> = new Set([
   ...["description", "deprecated", "typeName", "client", "rules", "gate", "timeouts", "import", "plan", "upgrades"],
-  ...["resendGated", "appearsWithin", "identity", "moved", "checks", "list"],
+  ...["appearsWithin", "identity", "moved", "checks", "list"],
   ...["create", "read", "update", "delete", "write", "open", "renew", "close", "invoke"]
 ])
 

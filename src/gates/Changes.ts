@@ -32,7 +32,7 @@ export const stable = (
 /**
  * The changed ones among `fields`, each in its place; undefined if there is none. A collection is sent with all its
  * elements, and again whenever the stable API is sent the attribute that holds it, which may drop its gated parts.
- * `sent` names those attributes. With `resendAll`, every value among `fields` is sent, changed or not.
+ * `sent` names those attributes. The fields in `resend` are sent, changed or not.
  */
 export const gated = (
   shape: Field.ObjectShape,
@@ -40,7 +40,7 @@ export const gated = (
   after: Value.Value,
   withheld: Uses.Fields,
   fields: Uses.Fields,
-  { sent, resendAll }: { readonly sent: ReadonlyArray<string>; readonly resendAll: boolean }
+  { sent, resend }: { readonly sent: ReadonlyArray<string>; readonly resend: Uses.Fields }
 ): Readonly<Record<string, unknown>> | undefined => {
   const inside = new Set([...fields].flatMap((field) => Field.descendants(field.shape).map(([, inner]) => inner)))
   const omit = (field: Field.Field): boolean =>
@@ -63,10 +63,8 @@ export const gated = (
     const object = fields.has(field) ? undefined : Field.nested(field.shape)
     if (object && Field.isSingle(field.shape))
       return ofObject(object, Walk.only(field.shape, was), Walk.only(field.shape, is), () => resent)
-    const changed = differs(field, was, is, others)
-    const due = object
-      ? (changed || resent || resendAll) && Value.size(is) > 0
-      : changed || (resendAll && Walk.isWritten(field, is))
+    const changed = Field.holds(field, resend) || differs(field, was, is, others)
+    const due = object ? (changed || resent) && Value.size(is) > 0 : changed
     return due ? Plain.ofField(field, is, { omit }) : undefined
   }
   return ofObject(shape, before, after, (name) => sent.includes(name))

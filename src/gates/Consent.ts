@@ -124,7 +124,7 @@ export const forgotten = (
   const subject = Path.format(path)
   const detail =
     state === "closed"
-      ? `${subject} leaves the state, but the service still has it, because ${gate.name} features are off: ${reason}. To clear it there too, first ${wayIn}.`
+      ? `${subject} leaves the state, but the service still has it, because ${gate.name} features are off: ${reason}. provider_gates goes on listing it. To clear it there too, ${wayIn}.`
       : `Whether ${gate.name} features are on is undecided: ${reason}. If they end up off, ${subject} leaves the state, but the service still has it.`
   return Diagnostic.warning(
     `${subject} ${state === "closed" ? "is" : "may be"} forgotten, not cleared`,

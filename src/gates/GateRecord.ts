@@ -24,17 +24,37 @@ export const isKept = ({ own, gate, recordsGates }: Declared): boolean =>
   (gate !== undefined || own.gates.length + own.features.length > 0) &&
   !own.shape.fields.has(attribute)
 
-const unknown = new Value.Unknown({ isNull: false })
+/** One gated attribute in a record. */
+export interface Entry {
+  readonly gate: Gate
+  readonly field: Field.Field
+  readonly name: string
+}
+
+/** The attributes behind a gate's API that a state's record lists, whatever value the state has for them. */
+export const entries = (own: Field.Root, state: Value.Value): ReadonlyArray<Entry> => {
+  const recorded = own.shape.fields.has(attribute) ? null : Value.get(state, attribute)
+  if (Value.size(recorded) === 0) return []
+  return Field.descendants(own.shape).flatMap(([name, field]) => {
+    const { gate } = field.options
+    return gate && [...Value.members(Value.get(recorded, gate.name))].some(([, one]) => one === name)
+      ? [{ gate, field, name }]
+      : []
+  })
+}
+
+export const unknown: Value.Unknown = new Value.Unknown({ isNull: false })
 
 /**
  * The record for these uses in `object`. `whole` are the gates that the whole object lives behind. A use that may yet
  * turn out to be none, such as an unknown that may be null, makes the record unknown as far as it decides it: a plan
- * that listed it could not take that back.
+ * that listed it could not take that back. `lingering` is what the service holds although `object` does not.
  */
 export const ofUses = (
   whole: ReadonlyArray<Gate | undefined>,
   uses: ReadonlyArray<Uses.Use>,
-  object: Value.Value
+  object: Value.Value,
+  lingering: ReadonlyArray<Entry> = []
 ): Value.Value => {
   const isSure = ({ field, path, certain }: Uses.Use): boolean => {
     const value = Value.bare(Walk.at(object, path))
@@ -43,8 +63,9 @@ export const ofUses = (
     return !Value.isUnknown(value) || (!Field.isBlock(field) && value.refinements.isNull === false)
   }
   const paths = new Map(whole.flatMap((gate) => (gate ? [[gate.name, new Set<string>()] as const] : [])))
-  for (const { gate, path } of uses.filter(isSure))
-    paths.set(gate.name, (paths.get(gate.name) ?? new Set<string>()).add(Path.names(path)))
+  const sure = uses.filter(isSure).map(({ gate, path }) => ({ gate, name: Path.names(path) }))
+  for (const { gate, name } of [...sure, ...lingering])
+    paths.set(gate.name, (paths.get(gate.name) ?? new Set<string>()).add(name))
   const open = new Set(
     uses.filter(({ gate, path }) => !paths.get(gate.name)?.has(Path.names(path))).map(({ gate }) => gate.name)
   )
@@ -56,7 +77,12 @@ export const ofUses = (
  * The state with its record brought up to date. A state cannot tell a default, or what the service chose, from what the
  * operator wrote, so for those the record that it has decides. Without one, what the service may have chosen counts.
  */
-export const update = (declared: Declared, home: Gate | undefined, state: Value.Value): Value.Value => {
+export const update = (
+  declared: Declared,
+  home: Gate | undefined,
+  state: Value.Value,
+  lingering: ReadonlyArray<Entry>
+): Value.Value => {
   if (!isKept(declared) || !Value.isEntries(state)) return state
   const recorded = Value.get(state, attribute)
   const wasRecorded = ({ gate, path }: Uses.Use): boolean =>
@@ -67,7 +93,7 @@ export const update = (declared: Declared, home: Gate | undefined, state: Value.
       ({ field }) => recorded === null || field.options.gatedValues || !Field.isComputed(field)
     )
   ])
-  return new Map(state).set(attribute, ofUses([declared.gate, home], uses, state))
+  return new Map(state).set(attribute, ofUses([declared.gate, home], uses, state, lingering))
 }
 
 /** The object with this record, if its type keeps one. */

@@ -20,7 +20,8 @@ export interface Question {
   readonly own: Field.Root
   /** Whether a gated value moves the whole object to the gate's API. */
   readonly unmixed: boolean
-  readonly uses: ReadonlyArray<Uses.Use>
+  /** The gated attributes that the object uses. */
+  readonly uses: ReadonlyArray<Pick<Uses.Use, "gate" | "field">>
   readonly purpose: Purpose
   /** The object as it is known so far. */
   readonly object: Value.Value

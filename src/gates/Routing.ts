@@ -9,6 +9,7 @@ import * as Field from "../model/schema/Field.ts"
 import type { Gate } from "../model/schema/References.ts"
 import * as Walk from "../model/schema/Walk.ts"
 import * as Equality from "../model/value/Equality.ts"
+import * as Path from "../model/value/Path.ts"
 import type * as Value from "../model/value/Value.ts"
 import * as Changes from "./Changes.ts"
 import * as Consent from "./Consent.ts"
@@ -39,12 +40,12 @@ export interface Question {
   readonly hooked?: ReadonlyArray<string> | undefined
 }
 
-/** One call of a gate's `write`. */
+/** What a create or an update has to do with one gate. */
 export interface Write {
   readonly gate: Gate
   readonly fields: Uses.Fields
-  /** What the handler gets. */
-  readonly changes: Readonly<Record<string, unknown>>
+  /** What its `write` gets. Undefined if nothing changes, and the values need only outlast a stable update. */
+  readonly changes: Readonly<Record<string, unknown>> | undefined
 }
 
 export interface Routing {
@@ -70,14 +71,20 @@ export interface Routing {
   computed(gate: Gate): Uses.Fields
   /** The names of the attributes that the `update` handler must hear of. */
   changed(planned: Value.Value): ReadonlyArray<string>
-  /** The writes that follow the stable one. With `resendGated`, a stable write drops every gated value. */
-  writes(planned: Value.Value, resendGated: boolean): ReadonlyArray<Write>
+  /** The writes that follow the stable one. */
+  writes(planned: Value.Value): ReadonlyArray<Write>
+  /** The changes that take a gate's values from what a read has `seen` to what was planned. */
+  rewrite(write: Write, seen: Value.Value, planned: Value.Value): Write["changes"]
+  /** Whether an unread value that was removed under a closed gate can now be cleared, which no drift could show. */
+  readonly clearsUnread: boolean
+  /** What `provider_gates` must go on listing, whatever the state holds, after a refresh or a call that got nowhere. */
+  lingering(after: "refresh" | "failure"): ReadonlyArray<GateRecord.Entry>
   /** Whether the object still has an unknown that the stable `read` could fill in. */
   awaitsRead(object: Value.Value): boolean
   /** The read of a gate that follows the stable one, if there is to be one. */
   read(gate: Gate, purpose: Reads.Purpose, object: Value.Value): Reads.Read | undefined
-  /** The value of `provider_gates` that the configuration implies. */
-  record(): Value.Value
+  /** The value of `provider_gates`: what the configuration uses, and what a closed gate keeps from being cleared. */
+  record(dropped?: ReadonlyArray<Uses.Use>): Value.Value
   /** A warning if this change moves the object to a gate's API for good. */
   moving(): ReadonlyArray<Diagnostic>
   /** Warnings for the gated values that a refresh cannot check, because their gate is closed. */
@@ -87,7 +94,8 @@ export interface Routing {
 }
 
 /** Whether only the operator can have set the value, so that leaving it out means clearing it. */
-const isClearable = ({ field }: Uses.Use): boolean => !field.options.gatedValues && !Field.isComputed(field)
+const isClearable = ({ field }: Pick<Uses.Use, "field">): boolean =>
+  !field.options.gatedValues && !Field.isComputed(field)
 
 export const make = (
   type: string,
@@ -113,6 +121,10 @@ export const make = (
   ]
   const isAsStored = ({ field, path }: Uses.Use): boolean =>
     config !== undefined && Equality.equals(field.shape.type, Walk.at(config, path), Walk.at(prior, path))
+  // A state cannot show a value that equals its default, or one that was removed under a closed gate. Its record can.
+  const listed = movesTo ? [] : GateRecord.entries(own, prior).filter(isClearable)
+  const held = Uses.fieldsOf([...stored, ...uses])
+  const stranded = listed.filter(({ field }) => !held.has(field))
   return {
     home,
     destination,
@@ -134,18 +146,49 @@ export const make = (
       }),
     computed: (gate) => new Set(Uses.computed(own, gate)),
     changed,
-    writes: (planned, resendGated) =>
+    writes: (planned) =>
       (destination ? [] : own.gates.filter(isOpen)).flatMap((gate) => {
-        const fields = Uses.fieldsOf([...uses, ...stored.filter(isClearable)], gate)
+        const fields = Uses.fieldsOf([...uses, ...stored.filter(isClearable), ...stranded], gate)
         const sent = changed(planned)
-        const resendAll = (resendGated && sent.length > 0) || hooked.some((name) => gateOf(name) === gate)
-        const changes = Changes.gated(own.shape, prior, planned, withheld, fields, { sent, resendAll })
-        return changes === undefined ? [] : [{ gate, fields, changes }]
+        const isHooked = hooked.some((name) => gateOf(name) === gate)
+        // No read could show that a stable update has dropped an unread value.
+        const due = uses.filter(({ field }) => isHooked || (sent.length > 0 && Uses.isUnread(field)))
+        const resend = Uses.fieldsOf([...due, ...stranded], gate)
+        const changes = Changes.gated(own.shape, prior, planned, withheld, fields, { sent, resend })
+        const isAtRisk = sent.length > 0 && uses.some((use) => use.gate === gate)
+        return changes !== undefined || isAtRisk ? [{ gate, fields, changes }] : []
       }),
+    rewrite: ({ fields }, seen, planned) =>
+      Changes.gated(own.shape, seen, planned, withheld, fields, { sent: [], resend: new Set() }),
+    clearsUnread: stranded.some(({ gate, field }) => isOpen(gate) && Uses.isUnread(field)),
+    lingering: (after) =>
+      listed.filter(
+        (entry) =>
+          Uses.isUnread(entry.field) || (stranded.includes(entry) && (after === "failure" || !isOpen(entry.gate)))
+      ),
     awaitsRead: (object) => Uses.unknown(own, object, withheld).some((field) => !withheld.has(field)),
     read: (gate, purpose, object) =>
-      Reads.of({ own, unmixed: movesTo !== undefined, uses, purpose, object }, gate, decide(gate)),
-    record: () => GateRecord.ofUses([wholeGate, home], [...uses, ...features], config ?? null),
+      Reads.of(
+        {
+          own,
+          unmixed: movesTo !== undefined,
+          uses: purpose === "refresh" ? [...uses, ...stranded] : uses,
+          purpose,
+          object
+        },
+        gate,
+        decide(gate)
+      ),
+    record: (dropped = []) => {
+      const removed = [
+        ...stranded,
+        ...dropped.map(({ gate, field, path }) => ({ gate, field, name: Path.names(path) }))
+      ]
+      const left = removed.filter(({ gate }) => !isOpen(gate))
+      return left.some(({ gate }) => decide(gate).state === "undecided")
+        ? GateRecord.unknown
+        : GateRecord.ofUses([wholeGate, home], [...uses, ...features], config ?? null, left)
+    },
     moving: () => (prior !== null && destination && !home ? [Consent.moving(destination, type, uses)] : []),
     unchecked: () =>
       own.gates.flatMap((gate) => {

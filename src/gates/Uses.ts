@@ -51,7 +51,7 @@ export const usesInState = (
     ({ field, path }) => !Equality.equals(field.shape.type, Walk.at(state, path), field.fallback)
   )
 
-export const fieldsOf = (found: ReadonlyArray<Use>, gate?: Gate): Fields =>
+export const fieldsOf = (found: ReadonlyArray<Pick<Use, "gate" | "field">>, gate?: Gate): Fields =>
   new Set(found.filter((use) => gate === undefined || use.gate === gate).map(({ field }) => field))
 
 const gated = new WeakMap<Field.Field, ReadonlyArray<Field.Field>>()
@@ -68,8 +68,13 @@ export const all = (root: Field.Field): ReadonlyArray<Field.Field> => {
 export const writable = (root: Field.Field): ReadonlyArray<Gate> =>
   root.gates.filter((gate) => all(root).some(({ mode, options }) => options.gate === gate && mode !== "computed"))
 
+/** Whether a field is `unread`, or has such a one inside it, so that no read can show all of it. */
+export const isUnread = (field: Field.Field): boolean =>
+  field.options.unread === true ||
+  Field.descendants(field.shape).some(([, { options, mode }]) => options.unread && mode !== "computed")
+
 /** What the stable API is neither told nor asked: gated properties, and those that now have a gated value. */
-export const withheld = (root: Field.Field, found: ReadonlyArray<Use>): Fields =>
+export const withheld = (root: Field.Field, found: ReadonlyArray<Pick<Use, "gate" | "field">>): Fields =>
   new Set([...all(root).filter(({ options }) => !options.gatedValues), ...fieldsOf(found)])
 
 /** The attributes that the gate's API fills in. */

@@ -2,12 +2,14 @@
 
 import { mkdirSync, writeFileSync } from "node:fs"
 import { dirname, join } from "node:path"
+import * as Clock from "effect/Clock"
 import * as ConfigProvider from "effect/ConfigProvider"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import type * as Layer from "effect/Layer"
 import * as Host from "../config/Host.ts"
 import * as Services from "../config/Services.ts"
+import * as Appearance from "../kinds/resource/Appearance.ts"
 import * as Plain from "../model/schema/Plain.ts"
 import * as Task from "../model/task/Task.ts"
 import * as ValueJson from "../model/value/json/ValueJson.ts"
@@ -139,6 +141,8 @@ export const open = async (provider: Provider, options: Options = {}): Promise<H
     mkdirSync(dirname(join(engine.directory, name)), { recursive: true })
     writeFileSync(join(engine.directory, name), text)
   }
+  // A wrong `read` should not cost a test the real wait. A CLI, or a clock of the test's own, keeps it whole.
+  const isHurried = options.cli === undefined && !options.services?.mapUnsafe.has(Clock.Clock.key)
   let lastApplied: Setup | undefined
 
   const setUp = (config: Config.Config, more?: Config.Config["env"]): Setup => {
@@ -150,6 +154,7 @@ export const open = async (provider: Provider, options: Options = {}): Promise<H
       Effect.provideService(Host.WorkingDirectory, engine.directory),
       Effect.provideService(Host.HomeDirectory, join(engine.directory, "home")),
       Effect.provideService(Host.MachineDirectory, join(engine.directory, "etc")),
+      Effect.provideService(Appearance.LongestWait, isHurried ? 1000 : Number.POSITIVE_INFINITY),
       Effect.provideContext(options.services ?? Context.empty()),
       Effect.provideService(ConfigProvider.ConfigProvider, ConfigProvider.fromEnvRecord(env))
     )

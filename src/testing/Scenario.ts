@@ -1,6 +1,5 @@
 /** Steps that are applied one after another to one state. A failure is an `AssertionError`, which any runner reports. */
 import * as Effect from "effect/Effect"
-import * as Misspelling from "../kinds/runtime/Misspelling.ts"
 import { unknown } from "../model/value/Value.ts"
 import type { Provider } from "../provider/Provider.ts"
 import * as Config from "./Config.ts"
@@ -25,7 +24,7 @@ export interface Expectation {
   readonly state?: Objects
   /** Text that the errors hold, between them. Without this, any error fails the step. */
   readonly errors?: ReadonlyArray<Expect.Pattern>
-  /** Like `errors`, but without this, only the warning of a misspelt attribute in a result fails the step. */
+  /** Like `errors`, but without this no warning fails the step. */
   readonly warnings?: ReadonlyArray<Expect.Pattern>
 }
 
@@ -105,13 +104,8 @@ const check = async (
 ): Promise<void> => {
   const { expect = {}, release = provider } = step
   Expect.insist(label, Expect.diagnostics("error", expect.errors ?? [], result.diagnostics))
-  // A misspelt attribute hides drift, so no later check could notice it.
-  const misspelt = ({ diagnostics }: Harness.Result): ReadonlyArray<string> =>
-    expect.warnings?.some((pattern) => diagnostics.some((one) => Misspelling.is(one) && Expect.matches(one, pattern)))
-      ? []
-      : Expect.diagnostics("warning", [], diagnostics.filter(Misspelling.is))
   Expect.insist(label, [
-    ...(expect.warnings ? Expect.diagnostics("warning", expect.warnings, result.diagnostics) : misspelt(result)),
+    ...(expect.warnings ? Expect.diagnostics("warning", expect.warnings, result.diagnostics) : []),
     ...(expect.changes
       ? [...Expect.changes(expect.changes, result.changes), ...unexpected(release, expect.changes, result)]
       : []),
@@ -122,7 +116,6 @@ const check = async (
   if (step.planOnly || step.destroy || !result.ok) return
   const next = await harness.plan(Config.applied(step))
   Expect.insist(`${label}: the plan after it failed`, Expect.diagnostics("error", [], next.diagnostics))
-  Expect.insist(`${label}: in the plan after it`, misspelt(next))
   Expect.insist(`${label}: the plan after it is not empty`, drift(release, next))
 }
 

@@ -13,7 +13,7 @@ export const cases = (cli: string | undefined): void => {
     expect(await bench.apply(endsClosed, objects)).toMatchObject({ said: [error, warning], sent: [] })
     expect(await bench.apply(endsOpen, objects)).toMatchObject({
       said: [warning],
-      sent: ["POST beta gadget/a {name:a}"]
+      sent: ["POST beta gadget/a {name:a}", "GET beta gadget/a"]
     })
     expect((await bench.apply(open, { "gadget.a": { note: "n" } })).sent).toEqual([
       "GET beta gadget/a",
@@ -44,7 +44,7 @@ export const cases = (cli: string | undefined): void => {
     await using bench = await Bench.make(cli)
     const tinted = { "policy.a": { note: "n", tint: "red" } }
     const [error, warning] = ["error: tint needs beta features", "warning: tint may need beta features"]
-    expect((await bench.apply(open, { "policy.a": {} })).sent).toEqual(["POST v1 policy/a {name:a}"])
+    expect((await bench.apply(open, { "policy.a": {} })).sent).toEqual(["POST v1 policy/a {name:a}", "GET v1 policy/a"])
     expect(await bench.apply(closed, tinted)).toMatchObject({ said: [error], sent: ["GET v1 policy/a"] })
     expect(await bench.apply(endsClosed, tinted)).toMatchObject({
       said: [error, "warning: This shop_policy moves to the beta API for good", warning],
@@ -65,7 +65,8 @@ export const cases = (cli: string | undefined): void => {
     expect((await bench.apply(open, { "policy.a": { name: "z" } })).sent).toEqual([
       "GET beta policy/a",
       "DELETE beta policy/a",
-      "POST v1 policy/z {name:z}"
+      "POST v1 policy/z {name:z}",
+      "GET v1 policy/z"
     ])
   })
 

@@ -55,7 +55,7 @@ export const cases = (cli: string | undefined): void => {
     const objects = { "widget.a": { extra: [], one: { note: "n" } } }
     expect(await bench.apply(closed, objects)).toMatchObject({
       said: [],
-      sent: ["POST v1 widget/a {name:a,one:{note:n}}"]
+      sent: ["POST v1 widget/a {name:a,one:{note:n}}", "GET v1 widget/a"]
     })
     expect(bench.state("widget.a")?.attributes).toMatchObject({ glow: 1, score: null, rank: null })
     const opened = await bench.apply(open, objects)
@@ -80,7 +80,7 @@ export const cases = (cli: string | undefined): void => {
     const [beta, labs] = [patches("beta", "tint", "red"), patches("labs", "glow", 2, 1)]
     expect(await bench.apply(open, everywhere({ tint: "red", glow: 2 }))).toMatchObject({
       said: [],
-      sent: posts.flatMap((post, at) => [`POST v1 widget/${post}`, beta[at], labs[at]])
+      sent: posts.flatMap((post, at) => [`POST v1 widget/${post}`, `GET v1 widget/${post[0]}`, beta[at], labs[at]])
     })
     const step = async (part: object, writes: ReadonlyArray<string>) =>
       expect(await bench.apply(open, everywhere(part))).toMatchObject({ said: [], writes })
@@ -103,7 +103,9 @@ export const cases = (cli: string | undefined): void => {
       said: [],
       sent: [
         "PATCH v1 widget/a {note:new}",
+        "GET beta widget/a",
         "PATCH v1 widget/b {one:{note:new,size:null}}",
+        "GET beta widget/b",
         "PATCH v1 widget/c {single:{list:[{key:k,note:null,size:null}],note:new,size:null}}",
         "PATCH beta widget/c {single:{list:[{tint:red}]}}",
         "PATCH v1 widget/d {list:[]}"
@@ -117,11 +119,11 @@ export const cases = (cli: string | undefined): void => {
     const warning = "warning: tint may need beta features"
     expect(await bench.apply(endsClosed, objects)).toMatchObject({
       said: ["error: tint needs beta features", warning],
-      sent: ["POST v1 widget/b {name:b}"]
+      sent: ["POST v1 widget/b {name:b}", "GET v1 widget/b"]
     })
     expect(await bench.apply(endsOpen, objects)).toMatchObject({
       said: [warning],
-      sent: ["POST v1 widget/a {name:a}", "PATCH beta widget/a {tint:red}", "GET v1 widget/b"]
+      sent: ["POST v1 widget/a {name:a}", "GET v1 widget/a", "PATCH beta widget/a {tint:red}", "GET v1 widget/b"]
     })
     // An unchanged resource meets the answer at the next plan.
     const reads = ["GET v1 widget/a", "GET v1 widget/b"]
@@ -174,14 +176,17 @@ export const cases = (cli: string | undefined): void => {
   test("a computed attribute is planned alike under any gate, and read if asked for or in use anyway", async () => {
     await using bench = await Bench.make(cli)
     const created = await bench.apply(endsOpen, { "widget.a": {} })
-    expect(created).toMatchObject({ said: [], sent: ["POST v1 widget/a {name:a}", "GET beta widget/a"] })
+    expect(created).toMatchObject({
+      said: [],
+      sent: ["POST v1 widget/a {name:a}", "GET v1 widget/a", "GET beta widget/a"]
+    })
     expect(created.planned["shop_widget.a"]).toMatchObject({ score: unknown, rank: unknown })
     // The reply to this write holds a rank, which the plan has promised to be null.
     const objects = { "widget.a": { glow: 2 }, "widget.b": {} }
     const updated = await bench.apply({}, objects)
     expect(updated).toMatchObject({
       said: [],
-      sent: ["GET v1 widget/a", "PATCH labs widget/a {glow:2}", "POST v1 widget/b {name:b}"]
+      sent: ["GET v1 widget/a", "PATCH labs widget/a {glow:2}", "POST v1 widget/b {name:b}", "GET v1 widget/b"]
     })
     expect(updated.planned).toMatchObject({
       "shop_widget.a": { score: 7, rank: null },
@@ -196,7 +201,7 @@ export const cases = (cli: string | undefined): void => {
     const plain = { set: [{ key: "k" }] }
     expect(await bench.apply(open, { "widget.a": plain })).toMatchObject({
       said: [],
-      sent: ["POST v1 widget/a {name:a,set:[{key:k}]}", "GET beta widget/a"]
+      sent: ["POST v1 widget/a {name:a,set:[{key:k}]}", "GET v1 widget/a", "GET beta widget/a"]
     })
     expect(bench.state("widget.a")?.attributes).toMatchObject({ shade: "grey", set: [{ score: 7 }] })
     const more = { ...plain, shade: "pink", extra: [{ key: "x" }] }
@@ -278,7 +283,7 @@ export const cases = (cli: string | undefined): void => {
     const objects = { "widget.a": { size: later("turbo") }, "widget.b": { size: later("small") } }
     expect(await bench.apply(closed, objects)).toMatchObject({
       said: ["error: size needs beta features", warning, warning],
-      sent: ["POST v1 widget/b {name:b,size:small}"]
+      sent: ["POST v1 widget/b {name:b,size:small}", "GET v1 widget/b"]
     })
   })
 
@@ -287,7 +292,7 @@ export const cases = (cli: string | undefined): void => {
     const sized = (size: string) => ({ "widget.a": { size, one: { size: "large" } } })
     expect(await bench.apply(endsOpen, sized("turbo"))).toMatchObject({
       said: ["warning: size may need beta features"],
-      sent: ["POST v1 widget/a {name:a,one:{size:large}}", "PATCH beta widget/a {size:turbo}"]
+      sent: ["POST v1 widget/a {name:a,one:{size:large}}", "GET v1 widget/a", "PATCH beta widget/a {size:turbo}"]
     })
     expect((await bench.apply(closed, sized("small"))).sent).toEqual([
       "GET v1 widget/a",

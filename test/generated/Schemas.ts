@@ -14,6 +14,8 @@ export const config = ProviderConfig.make({
 
 /** What the place of a field allows. */
 interface Place {
+  /** Inside a computed attribute, where `replace` can do nothing. */
+  readonly computed?: boolean | undefined
   readonly depth: number
   readonly blocks: boolean
   readonly dynamic: boolean
@@ -43,7 +45,11 @@ const type = (dice: Dice, depth: number, dynamic: boolean): unknown => {
     : attribute.struct(Object.fromEntries(members.map((member, index) => [`m${index}`, member])))
 }
 
-const replace = (dice: Dice) => dice.percent(7) && { replace: dice.percent(60) || ((prior: unknown) => prior !== null) }
+/** The dice are thrown either way, so that a seed keeps its case. */
+const replace = (dice: Dice, { computed }: Place) => {
+  const option = dice.percent(7) && { replace: dice.percent(60) || ((prior: unknown) => prior !== null) }
+  return !computed && option
+}
 
 const refinement = (kind: string) => ({
   isNull: false,
@@ -65,7 +71,7 @@ const anAttribute = (dice: Dice, place: Place, nested: boolean): Field => {
   const defaulted = mode === "optional" && dice.percent(30)
   const plain = !computed && !defaulted
   const nesting = dice.pick(["single", ...collections])
-  const within = { ...inside(place, nesting), blocks: false }
+  const within = { ...inside(place, nesting), blocks: false, computed: place.computed || mode === "computed" }
   const object = nested && attribute.object(fields(dice, { ...within, writeOnly: within.writeOnly && plain }))
   const holds = !object ? type(dice, 2, place.dynamic) : nesting === "single" ? object : attribute[nesting](object)
   const shape = shapeOf(holds)
@@ -73,7 +79,7 @@ const anAttribute = (dice: Dice, place: Place, nested: boolean): Field => {
     return attribute[mode](holds, { writeOnly: true })
   return attribute[mode](holds, {
     ...(defaulted && { default: Configs.value(dice, shape) }),
-    ...(mode !== "computed" && replace(dice)),
+    ...(mode !== "computed" && replace(dice, place)),
     ...(computed && dice.percent(25) && { volatile: true }),
     ...(computed && shape.kind !== "dynamic" && dice.percent(25) && { refine: refinement(shape.kind) }),
     ...(shape.kind !== "dynamic" && dice.percent(15) && holdsText(shape) && { compare: "ignore-case" }),
@@ -84,7 +90,10 @@ const anAttribute = (dice: Dice, place: Place, nested: boolean): Field => {
 const aBlock = (dice: Dice, place: Place): Field => {
   const nesting = dice.pick(["single", "one", "group", "set", ...collections])
   const required = (nesting === "single" || nesting === "one") && dice.percent(20)
-  return block[nesting](fields(dice, inside(place, nesting)), { ...replace(dice), ...(required && { required }) })
+  return block[nesting](fields(dice, inside(place, nesting)), {
+    ...replace(dice, place),
+    ...(required && { required })
+  })
 }
 
 const fields = (dice: Dice, place: Place, most = 3): Record<string, Field> => {
@@ -94,7 +103,7 @@ const fields = (dice: Dice, place: Place, most = 3): Record<string, Field> => {
       return [[name, place.blocks && dice.percent(55) ? aBlock(dice, place) : anAttribute(dice, place, true)]]
     if (dice.percent(92)) return [[name, anAttribute(dice, place, false)]]
     if (dice.percent(50)) {
-      const options = { inherit: config.setting("region"), ...replace(dice) }
+      const options = { inherit: config.setting("region"), ...replace(dice, place) }
       return [[name, attribute[dice.pick(["optional", "optionalComputed"])](Schema.String, options)]]
     }
     const tags = Attribute.map(Schema.String)

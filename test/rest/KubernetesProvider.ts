@@ -88,7 +88,6 @@ const resource = (kind: Kind) =>
     {
       ...location(kind),
       updateWith: "merge-patch",
-      resendGated: kind.prunes,
       wrap: (body, to) => ({ apiVersion: `${group}/${to === "beta" ? "v1beta1" : "v1"}`, kind: kind.kind, ...body })
     }
   )

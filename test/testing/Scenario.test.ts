@@ -45,14 +45,14 @@ test.each<[string, object, Scenario.Step, string | RegExp]>([
     { expect: { state: { "zzzzzzzzzz.a": null } } },
     "provider. Use a type that is among its resources"
   ],
+  ["a read that finds nothing", { read: () => null }, {}, "Cannot read demo_thing after writing it"],
+  ["a read that fails", { read: refuse }, {}, /^Step 1:\n- unexpected error.*Refused/],
   [
-    "a read that finds nothing",
-    { read: () => null },
+    "a read that adds a value",
+    { read: () => ({ name: "a", note: "n" }) },
     {},
-    "not empty:\n- create demo_thing.a: read says that it is gone"
+    "note is read as 'n', but planned as null"
   ],
-  ["a read that fails", { read: refuse }, {}, /^Step 1: the plan after it failed:\n- unexpected error.*Refused/],
-  ["a read that adds a value", { read: () => ({ note: "n" }) }, {}, "note is read as 'n', but planned as null"],
   ["a delete that fails", { delete: refuse }, {}, "after the last step:\n- demo_thing.a (id thing-1) is left behind"]
 ])("the verdict on %s", async (_, handlers, step, message) => {
   expect(await messageOf(Scenario.run(make(handlers).provider, [{ resources, ...step }]))).toMatch(message)

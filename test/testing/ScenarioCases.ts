@@ -166,8 +166,9 @@ export const cases = (cli: string | undefined) => {
   })
 
   test.concurrent("names the attribute that drifts, and what a failed destroy leaves behind", async () => {
+    let reads = 0
     const { provider } = make({
-      read: (state: object) => ({ ...state, name: "A" }),
+      read: (state: object) => (reads++ === 0 ? state : { ...state, name: "A" }),
       delete: () => Promise.reject(failure("Locked", "Unlock it."))
     })
     const run = Scenario.run(provider, [{ resources: { [a]: { name: "a" } } }], { cli })

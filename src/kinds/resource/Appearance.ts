@@ -1,22 +1,24 @@
 /**
- * Waits for a new object to appear. Many services answer a create before their reads show it. Taken for "gone", that
- * would taint the object in the same apply, or make the next plan create it a second time.
+ * Waits for a service to show what was written. Many answer a write before their reads show it. Taken for "gone", that
+ * would taint a new object, or make the next plan create it a second time.
  */
 import * as Clock from "effect/Clock"
+import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
-import * as Diagnostic from "../../model/diagnostic/Diagnostic.ts"
+import type * as Diagnostic from "../../model/diagnostic/Diagnostic.ts"
 import * as Timeouts from "../runtime/Timeouts.ts"
 
 /** A type, as far as the wait goes. */
 interface Lagging {
-  readonly type: string
   readonly definition: { readonly options: object }
 }
 
 type Read<A> = Effect.Effect<A, Diagnostic.Failure>
 
-/** In the apply that creates an object, a wait can only put off an error, so every type has one. */
-const usual = "5s"
+/** The most milliseconds that a default wait really takes. A shorter wait makes as many reads, with shorter pauses. */
+export const LongestWait: Context.Reference<number> = Context.Reference<number>("plansafe/LongestWait", {
+  defaultValue: () => Number.POSITIVE_INFINITY
+})
 
 /** The `appearsWithin` option in milliseconds. Undefined if it is no duration. */
 export const millis = (text: string): number | undefined => (/^0(ms|s|m|h)$/.test(text) ? 0 : Timeouts.millis(text))
@@ -24,45 +26,52 @@ export const millis = (text: string): number | undefined => (/^0(ms|s|m|h)$/.tes
 const declared = ({ definition }: Lagging): string | undefined =>
   (definition.options as { readonly appearsWithin?: string }).appearsWithin
 
-/** Repeats `read`, with pauses that grow to 2 s, until it finds the object or `limit` milliseconds are over. */
-const poll = <A>(read: Read<A>, isThere: (result: A) => boolean, limit: number): Read<A> =>
-  Effect.gen(function* () {
-    const start = yield* Clock.currentTimeMillis
-    for (let paused = 0, pause = 100; ; pause = Math.min(pause * 2, 2000)) {
-      const result = yield* read
-      // The pauses count too, so that a test's clock which skips them and keeps the time does not spin.
-      const left = limit - Math.max(paused, (yield* Clock.currentTimeMillis) - start)
-      if (isThere(result) || left <= 0) return result
-      yield* Effect.sleep(Math.min(pause, left))
-      paused += pause
-    }
-  })
-
-/** What `read` gives once it is not null, for an object that this apply wrote. Only a new one is waited for. */
-export const afterWrite = (call: Lagging, isNew: boolean, read: Read<unknown>): Read<unknown> => {
-  const within = declared(call) ?? usual
-  const advice = isNew
-    ? ` It was given ${within} to show it. If it needs longer, the provider's authors can set appearsWithin on ${call.type}.`
-    : ""
-  return Effect.filterOrFail(
-    poll(read, (result) => result !== null, isNew ? (millis(within) ?? 0) : 0),
-    (result) => result !== null,
-    () =>
-      Diagnostic.failure(
-        `Cannot read ${call.type} after writing it`,
-        `The service says that it does not exist.${advice}`
-      )
-  )
-}
-
 const window = (call: Lagging): number => millis(declared(call) ?? "0s") ?? 0
 
-/** Whether the author says that new objects lag, so that a second write must wait for a read to find one. */
-export const lags = (call: Lagging): boolean => window(call) > 0
+const usual = { object: "2m", value: "5s" }
 
-/** The time to record in a new object's private state, if a later refresh is to wait for it. */
-export const stamp = (call: Lagging): Effect.Effect<number | undefined> =>
-  lags(call) ? Clock.currentTimeMillis : Effect.undefined
+export type Awaited = keyof typeof usual
+
+/** How long a new object, or a written value, is given to show. */
+export const limit = (call: Lagging, awaited: Awaited): string => {
+  const own = declared(call)
+  return own !== undefined && (window(call) === 0 || window(call) > (millis(usual[awaited]) ?? 0))
+    ? own
+    : usual[awaited]
+}
+
+/** Repeats `read` while `again` says so, for `limit` milliseconds after `first`. Pauses grow to 2 s. */
+const poll = <A>(call: Lagging, first: A, read: Read<A>, again: (result: A) => boolean, limit: number): Read<A> =>
+  Effect.gen(function* () {
+    const start = yield* Clock.currentTimeMillis
+    const pace = Math.min(1, Math.max(yield* LongestWait, window(call)) / limit)
+    let result = first
+    for (let paused = 0, pause = 100; again(result); pause = Math.min(pause * 2, 2000)) {
+      // The pauses count too, so that a test's clock which skips them and keeps the time does not spin.
+      const left = limit - Math.max(paused, ((yield* Clock.currentTimeMillis) - start) / pace)
+      if (left <= 0) break
+      yield* Effect.sleep(Math.min(pause, left) * pace)
+      paused += pause
+      result = yield* read
+    }
+    return result
+  })
+
+/** The last result of `read`, which is repeated while `awaited` names something that has time left to show. */
+export const afterWrite = <A>(call: Lagging, read: Read<A>, awaited: (result: A) => Awaited | undefined): Read<A> =>
+  Effect.gen(function* () {
+    let result = yield* read
+    if (awaited(result) === undefined) return result
+    for (const what of ["object", "value"] as const) {
+      const allowed = millis(limit(call, what)) ?? 0
+      result = yield* poll(call, result, read, (one) => awaited(one) === what, allowed)
+    }
+    return result
+  })
+
+/** The time to record in a new object's private state, if the next refresh is to wait for it: it failed, or its type lags. */
+export const stamp = (call: Lagging, failed: boolean): Effect.Effect<number | undefined> =>
+  failed || window(call) > 0 ? Clock.currentTimeMillis : Effect.undefined
 
 /** A refresh, repeated for what is left of the wait since `created`. Another machine's clock cannot make that longer. */
 export const atRefresh = <A>(
@@ -73,4 +82,9 @@ export const atRefresh = <A>(
 ): Read<A> =>
   created === undefined
     ? read
-    : Effect.flatMap(Clock.currentTimeMillis, (now) => poll(read, isThere, window(call) - Math.max(0, now - created)))
+    : Effect.gen(function* () {
+        const first = yield* read
+        const passed = Math.max(0, (yield* Clock.currentTimeMillis) - created)
+        const left = (millis(declared(call) ?? usual.object) ?? 0) - passed
+        return yield* poll(call, first, read, (result) => !isThere(result), left)
+      })

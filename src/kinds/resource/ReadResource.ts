@@ -20,6 +20,7 @@ import * as Private from "../state/Private.ts"
 import * as Appearance from "./Appearance.ts"
 import * as GatedRead from "./GatedRead.ts"
 import * as PrivateData from "./PrivateData.ts"
+import * as Recognition from "./Recognition.ts"
 import * as Refresh from "./Refresh.ts"
 import * as Removal from "./Removal.ts"
 import type { Stored } from "./ResourceRequests.ts"
@@ -56,6 +57,10 @@ const find = (
       const problem = { path: [], reason: "must be the object, or null if it is gone" }
       yield* call.report([ProviderFault.problem(type, `${handler} handler`, problem)])
     }
+    // The id of an import may be another spelling, or a name.
+    const doubt =
+      Recognition.blank(call, prior, result) ?? (imported ? undefined : Recognition.foreign(call, prior, result))
+    if (doubt) yield* call.report([doubt])
     const state = yield* Refresh.merge(call, operation, home, prior, result, {
       except,
       discovering: imported === true,
@@ -102,7 +107,7 @@ export const read = (call: Call, request: Stored & Deferrable): Work<Stored & De
     yield* call.report(diagnostics)
     if (outcome !== "proceed") {
       const next = { ...Private.ofObject(known), ...Removal.record(call, prior), unplaced: call.target.isUnplaced }
-      const state = GateRecord.update(call.definition, routing.home, prior)
+      const state = GateRecord.update(call.definition, routing.home, prior, routing.lingering("failure"))
       return { state, private: Private.revise(request.private, known, next), deferred: outcome === "defer" }
     }
 
@@ -123,7 +128,8 @@ export const read = (call: Call, request: Stored & Deferrable): Work<Stored & De
     const state = GateRecord.update(
       call.definition,
       found.home,
-      TargetGuard.record(Value.openAsNull(found.state), call.target.current())
+      TargetGuard.record(Value.openAsNull(found.state), call.target.current()),
+      routing.lingering("refresh")
     )
     return {
       state,

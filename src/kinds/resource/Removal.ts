@@ -6,6 +6,7 @@
 
 import type { Decision } from "../../config/Decision.ts"
 import * as Consent from "../../gates/Consent.ts"
+import * as GateRecord from "../../gates/GateRecord.ts"
 import * as Routing from "../../gates/Routing.ts"
 import * as Uses from "../../gates/Uses.ts"
 import type { Diagnostic } from "../../model/diagnostic/Diagnostic.ts"
@@ -20,7 +21,11 @@ type Recorded = Pick<Private, "closed" | "undecided">
 /** The gates that `state` uses and that are not open now. An unmixed object forgets nothing. */
 export const record = ({ definition: { own, movesTo }, runtime }: Call, state: Value): Recorded => {
   const shut = movesTo ? [] : own.gates.filter((gate) => runtime.decide(gate).state !== "open")
-  const used = new Set(shut.length === 0 ? [] : Uses.usesInState(own, state).map(({ gate }) => gate))
+  const used = new Set(
+    shut.length === 0
+      ? []
+      : [...Uses.usesInState(own, state), ...GateRecord.entries(own, state)].map(({ gate }) => gate)
+  )
   const named = (wanted: Decision["state"]) =>
     shut.filter((gate) => used.has(gate) && runtime.decide(gate).state === wanted).map(({ name }) => name)
   return { closed: named("closed"), undecided: named("undecided") }

@@ -14,7 +14,6 @@ import * as ImportId from "./ImportId.ts"
 export interface Options extends Definition.Options {
   readonly import?: string | ReadonlyArray<string> | Definition.Handler
   readonly plan?: (planned: never, context: never) => unknown
-  readonly resendGated?: boolean
   readonly appearsWithin?: string
   readonly upgrades?: ReadonlyArray<(state: StoredState) => StoredState>
   readonly identity?: Identity.Option

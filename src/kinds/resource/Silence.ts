@@ -8,15 +8,17 @@ import * as WriteOnly from "./WriteOnly.ts"
 export interface Silence {
   /** What a service need not show: the parts of an import id, and the versions of write-only values. */
   readonly unshown: ReadonlySet<Field.Field>
-  /** Each field that has `replace`, and those inside it and around it. */
+  /** Each field that has `replace`, and those inside it. */
+  readonly fixed: ReadonlySet<Field.Field>
+  /** The same, and the fields around them. */
   readonly replacing: ReadonlySet<Field.Field>
 }
 
-const replacingIn = (shape: Field.Shape, within: boolean): ReadonlyArray<Field.Field> =>
+const replacingIn = (shape: Field.Shape, within: boolean, around: boolean): ReadonlyArray<Field.Field> =>
   [...(Field.nested(shape)?.fields.values() ?? [])].flatMap((field) => {
     const replaces = within || Boolean(field.options.replace)
-    const inside = replacingIn(field.shape, replaces)
-    return replaces || inside.length > 0 ? [field, ...inside] : []
+    const inside = replacingIn(field.shape, replaces, around)
+    return replaces || (around && inside.length > 0) ? [field, ...inside] : inside
   })
 
 const made = new WeakMap<Field.Root, Silence>()
@@ -27,7 +29,8 @@ export const of = ({ own, options }: Definition): Silence => {
       ...ImportId.parts(own.shape, "import" in options ? options.import : undefined),
       ...WriteOnly.versions(own)
     ]),
-    replacing: new Set(replacingIn(own.shape, false))
+    fixed: new Set(replacingIn(own.shape, false, false)),
+    replacing: new Set(replacingIn(own.shape, false, true))
   }
   made.set(own, silence)
   return silence

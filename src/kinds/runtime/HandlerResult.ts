@@ -80,7 +80,7 @@ const isIgnored = (shape: Field.Shape, base: Value.Value, path: Path, { from }: 
 export interface Merged {
   /** The object with every usable member of the result. */
   readonly state: Value.Value
-  /** The members of the wrong type, which were left out. */
+  /** The members of the wrong type or under the wrong name, which were left out. */
   readonly problems: ReadonlyArray<Plain.Problem>
 }
 
@@ -96,7 +96,6 @@ export const merge = (
   const found: Array<Plain.Problem> = []
   const misspellings: Array<Plain.Misspelling> = []
   const given = Plain.fromPartial(shape, result ?? {}, { problems: found, misspellings })
-  Misspelling.warnings(`${nameOf(handler)} handler of ${call.type}`, shape, misspellings, sides).forEach(call.warn)
   const typed = finite(shape, given, found)
   const manners = mannersOf(call, handler)
   const problems = found.filter(({ path }) => !isIgnored(shape, base, path, manners))
@@ -108,7 +107,7 @@ export const merge = (
       (value: Value.Value, side) => Merge.merge(shape, value, typedResult, { ...manners, ...side }),
       base
     ),
-    problems: problems
+    problems: [...problems, ...Misspelling.problems(call.definition, misspellings, sides)]
       .slice(0, ProviderFault.mostShown)
       .map(({ path, reason }) => ({ path, reason: call.scrub(reason) }))
   }

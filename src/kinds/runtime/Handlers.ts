@@ -71,7 +71,7 @@ export interface OnObject extends Run {
   readonly privateData: Map<string, string>
 }
 
-/** What a handler tells the library about an object. An attribute that is left out keeps its value. */
+/** What a handler tells the library about an object. What a write leaves out keeps its value, and what a `read` leaves out is empty. */
 export type Result<F> = Obj<F, "result">
 
 /** The context of `create` and `update`. */
@@ -84,6 +84,7 @@ export interface WriteContext<F, C> extends Context<C> {
 type Nothing = void | null
 
 type Input<F, Whole> = Obj<F, Whole extends true ? "input" : "stable-input">
+type Change<F, Whole> = Obj<F, Whole extends true ? "change" : "stable-change">
 type State<F, Whole> = Obj<F, Whole extends true ? "state" : "stable-state">
 
 /**
@@ -96,9 +97,9 @@ export interface Operations<F, C, Whole = false> {
   readonly read: (state: State<F, Whole>, context: Context<C> & OnObject) => Answer<Result<F> | null>
   /** Not needed if every change replaces the object. */
   readonly update?: (
-    input: Input<F, Whole>,
+    input: Change<F, Whole>,
     context: WriteContext<F, C> &
-      OnObject & { readonly state: State<F, Whole>; readonly changes: Partial<Input<F, Whole>> }
+      OnObject & { readonly state: State<F, Whole>; readonly changes: Partial<Change<F, Whole>> }
   ) => Answer<Result<F> | Nothing>
   readonly delete: (state: State<F, Whole>, context: Context<C> & OnObject) => Answer<unknown>
 }
@@ -203,11 +204,9 @@ export interface Lifecycle<F, C> extends Common<F, C> {
   readonly plan?: NoInfer<(planned: Obj<F, "planned">, context: PlanContext<F>) => Obj<F, "slots">>
   /** Defaults for the `timeouts` block, such as `"90s"` or `"1h30m"`. Each is `default`, or 20 minutes, unless given. */
   readonly timeouts?: { readonly [Operation in "create" | "read" | "update" | "delete" | "default"]?: string }
-  /** For a service whose stable `update` drops every gated value: each gate's `write` then follows with all of them. */
-  readonly resendGated?: boolean
   /**
-   * How long the service may take to show a new object, such as `"10s"`. For that long a read that finds nothing is
-   * repeated, in the same apply and in the next refresh. Without it only the apply waits, for 5 seconds; `"0s"` never waits.
+   * How long the service may take to show a write, such as `"10m"`, if that is more than two minutes for a new object or
+   * five seconds for a value. The next refresh waits that long for a new object too. `"0s"` never waits.
    */
   readonly appearsWithin?: string
   /** The first takes a state from schema version 0 to 1, and so on. Their number is the current version. */

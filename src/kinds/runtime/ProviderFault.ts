@@ -3,12 +3,10 @@
 import type { Violation } from "../../model/contract/Violation.ts"
 import * as Diagnostic from "../../model/diagnostic/Diagnostic.ts"
 import * as Scrubber from "../../model/diagnostic/Scrubber.ts"
-import type { Root } from "../../model/schema/Field.ts"
 import type { Problem } from "../../model/schema/Plain.ts"
 import * as Num from "../../model/value/Num.ts"
 import * as Path from "../../model/value/Path.ts"
 import * as Value from "../../model/value/Value.ts"
-import * as Cure from "./Cure.ts"
 
 export const advice = "This is a fault in the provider, not in your configuration. Report it to the provider's authors."
 
@@ -39,12 +37,14 @@ const shorten = (text: string): string => (text.length > longest ? `${text.slice
 
 export const mostShown = 10
 
-/** An error for each violation. `word` gets its attribute's name, and gives the summary and the closing advice. */
+/** Gets the name of a violation's attribute, and gives the summary and the closing advice. */
+type Wording = (name: string, violation: Violation) => readonly [summary: string, advice: string]
+
 const errors = (
   { scrubAll: scrub }: Subject,
   violations: ReadonlyArray<Violation>,
   labels: readonly [string, string],
-  word: (name: string, violation: Violation) => readonly [summary: string, advice: string]
+  word: Wording
 ): ReadonlyArray<Diagnostic.Diagnostic> => {
   return violations.slice(0, mostShown).map((violation) => {
     const { path, reason, expected, actual, sensitive } = violation
@@ -57,25 +57,18 @@ const errors = (
   })
 }
 
-const applied = ["planned:  ", "came back:"] as const
-
 export const plan = (subject: Subject, violations: ReadonlyArray<Violation>): ReadonlyArray<Diagnostic.Diagnostic> =>
   errors(subject, violations, ["configured:", "planned:   "], () => [
     `The provider made an invalid plan for ${subject.type}`,
     advice
   ])
 
-/** For a result that the CLI would refuse. Each error names the option that cures it. */
-export const result = (
-  subject: Subject & { readonly definition: { readonly own: Root } },
+/** Errors that show what was planned and what came back. */
+export const applied = (
+  subject: Subject,
   violations: ReadonlyArray<Violation>,
-  object: Cure.Versions
-): ReadonlyArray<Diagnostic.Diagnostic> =>
-  errors(subject, violations, applied, (name, { path }) => [
-    `The provider returned another ${name || subject.type} than it planned`,
-    `${advice} ${Cure.of(subject.definition.own.shape, object, path)} ` +
-      "The object is saved in state as it came back."
-  ])
+  word: Wording
+): ReadonlyArray<Diagnostic.Diagnostic> => errors(subject, violations, ["planned:  ", "came back:"], word)
 
 const invalid = (type: string, handler: string): string => `The ${handler} of ${type} returned an invalid value`
 
@@ -85,9 +78,11 @@ export const unusable = (
   handler: string,
   violations: ReadonlyArray<Violation>
 ): ReadonlyArray<Diagnostic.Diagnostic> =>
-  errors(subject, violations, applied, (_, { sensitive, expected }) => [
+  applied(subject, violations, (_, { sensitive, expected }) => [
     invalid(subject.type, `${handler} handler`),
-    sensitive && Value.isKnown(expected) ? `${advice} ${Cure.unread}` : advice
+    sensitive && Value.isKnown(expected)
+      ? `${advice} If the service masks it, they can declare it with \`unread: true\`.`
+      : advice
   ])
 
 export const problem = (type: string, handler: string, { path, reason }: Problem): Diagnostic.Diagnostic =>

@@ -17,7 +17,7 @@ export interface Manners {
   /** No plan binds the result, so a computed attribute may go from null to empty. */
   readonly reading?: boolean
   /** If given, a key that is left out is empty, unless this says that its value so far stays. */
-  readonly keeps?: ((field: Field.Field, base: Value.Value) => boolean) | undefined
+  readonly keeps?: ((field: Field.Field, base: Value.Value, inLeftOut: boolean) => boolean) | undefined
   /** Whether a null in the result equals a `false` or `0` so far, and with `both ways`, the reverse too. */
   readonly zeroIsNull?: "in the result" | "both ways" | undefined
   /** Inside an object that was left out, whose members the merge hands down as nulls. */
@@ -58,7 +58,7 @@ export const hear = (field: Field.Field, base: Value.Value, given: Result, manne
   if (options.unread) return { result: unread(field, base, given, manners), from: undefined }
   const { keeps } = manners
   if (keeps && (Value.isMissing(given) || manners.leftOut)) {
-    if (!keeps(field, base)) return { result: emptied(field, base), leftOut: true }
+    if (!keeps(field, base, manners.leftOut === true)) return { result: emptied(field, base), leftOut: true }
     // Null means the default, which an object from before the attribute existed has.
     return { result: base === null && field.fallback !== null ? null : Value.missing }
   }

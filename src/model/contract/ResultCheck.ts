@@ -12,6 +12,12 @@ import * as ActualType from "./ActualType.ts"
 import * as SetCounterparts from "./SetCounterparts.ts"
 import { both, byName, byPosition, complete, type Found, here, none, type Violation, within } from "./Violation.ts"
 
+const unplanned = "has an element that was not planned"
+const grown = "has more elements than were planned"
+
+/** Whether a violation is only of something more in a collection. */
+export const isAddition = ({ reason }: Violation): boolean => reason === unplanned || reason === grown
+
 type Check = (planned: Value.Value, result: Value.Value) => Found
 
 const isPast = (n: Num.Num, bound: Value.Bound | undefined, side: -1 | 1): boolean => {
@@ -42,7 +48,7 @@ const sameKeys: Check = (planned, result) => {
     if (!has(Value.bare(result), key)) found.push(...here("lost a planned element", planned, result))
   }
   for (const [key] of Value.members(result)) {
-    if (!has(Value.bare(planned), key)) found.push(...here("has an element that was not planned", planned, result))
+    if (!has(Value.bare(planned), key)) found.push(...here(unplanned, planned, result))
   }
   return found
 }
@@ -54,8 +60,8 @@ const set = (element: Type.Type, planned: Value.Value, result: Value.Value, chec
   return both(
     left.planned.length > 0
       ? left.planned.flatMap((lost) => here("lost a planned element", lost, result))
-      : left.results.flatMap((added) => here("has an element that was not planned", planned, added)),
-    result.length > planned.length ? here("has more elements than were planned", planned, result) : none
+      : left.results.flatMap((added) => here(unplanned, planned, added)),
+    result.length > planned.length ? here(grown, planned, result) : none
   )
 }
 

@@ -52,10 +52,11 @@ type Flat<A> = { [K in keyof A]: A[K] } & {}
 type Collect<Kind, A> = Kind extends "map" ? Readonly<Record<string, A>> : ReadonlyArray<A>
 
 /**
- * input, state: what handlers get. With `stable-` before them, without gated things.
+ * input, change, state: what `create`, `update` and the others get. With `stable-` before them, without gated things.
  * plain: every attribute, secrets revealed, for rules.  result: what handlers return.  planned: with unknowns.
  */
-type Kind = "stable-input" | "stable-state" | "input" | "state" | "plain" | "result" | "planned" | "slots"
+type Kind = Sent | `stable-${Sent}` | "stable-state" | "state" | "plain" | "result" | "planned" | "slots"
+type Sent = "input" | "change"
 type Loose = "result" | "slots"
 type Open = "planned" | "slots"
 
@@ -144,14 +145,26 @@ type Presence<D, V> = V extends Loose
   ? "maybe"
   : [Has<D, `gate:${string}`>, V] extends [true, `stable-${string}`]
     ? "no"
-    : [Has<D, "computed">, Has<D, "inherit">, V] extends [true, false, "input" | "stable-input"]
+    : [Has<D, "computed">, Has<D, "inherit">, V] extends [true, false, Sent | `stable-${Sent}`]
       ? "no"
-      : [Has<D, `values:${string}`>, V] extends [true, "stable-input"]
+      : [Has<D, `values:${string}`>, V] extends [true, `stable-${Sent}`]
         ? "maybe"
         : "yes"
 
+/** An update gets null for a write-only value whose version does not change. */
+type Unsent<F, K extends keyof F, V> = V extends "change" | "stable-change"
+  ? [
+      Has<F[K], "writeOnly">,
+      Extract<keyof F, `${K & string}_version` | (K extends `${infer Name}_wo` ? `${Name}_version` : never)>
+    ] extends [true, infer Version]
+    ? [Version] extends [never]
+      ? never
+      : null
+    : never
+  : never
+
 export type Obj<F, V extends Kind> = Flat<
-  { readonly [K in keyof F as Presence<F[K], V> extends "yes" ? K : never]: Member<F[K], V> } & {
+  { readonly [K in keyof F as Presence<F[K], V> extends "yes" ? K : never]: Member<F[K], V> | Unsent<F, K, V> } & {
     readonly [K in keyof F as Presence<F[K], V> extends "maybe" ? K : never]?: Member<F[K], V> | undefined
   }
 >

@@ -87,7 +87,6 @@ export const resource = (name: string, fields: Fields, given: Given, unmixed: bo
   const stable = whole(endpoint, given, given.gate)
   return {
     import: Importing.option(name, endpoint, stable.read),
-    resendGated: endpoint.forms.update.some(({ method, sends }) => method === "PUT" && sends === "all"),
     ...given,
     endpoint,
     plan: Renames.hook(endpoint, given.plan),

@@ -122,9 +122,7 @@ export const survives = async (cli: string | undefined, { operation, way, lastin
   const inDoubt = target === post && way !== 400 && way !== 429
   const repeated = way !== 400 && !inDoubt
   const recovered = repeated && !lasting
-  // After a create only a computed attribute needs this read, so its failure is a warning and taints nothing.
-  const optional = operation === "create" && target.startsWith("GET beta")
-  expect(result.ok, said).toBe(recovered || optional)
+  expect(result.ok, said).toBe(recovered)
   expect(seen).toBeGreaterThan(spared + Number(repeated))
   if (!repeated) expect(seen).toBe(spared + 1)
   if (recovered) expect(result.diagnostics).toEqual([])
@@ -140,10 +138,12 @@ export const survives = async (cli: string | undefined, { operation, way, lastin
   expect(saved !== undefined).toBe(known)
   if (operation === "delete" && !saved) expect(held()).toEqual([])
   if (saved) {
-    // State has exactly the writes that Graph acknowledged, and Graph has those too.
+    // State has exactly the writes that Graph acknowledged and then showed, and Graph has those too.
+    const shown = (version: string) =>
+      acknowledged(`PATCH ${version}`) && (result.ok || !target.startsWith(`GET ${version}`))
     const written = {
-      ...((acknowledged(post) || acknowledged("PATCH v1.0")) && { notes: to?.notes }),
-      ...(acknowledged("PATCH beta") && { saml_metadata_url: to?.saml_metadata_url })
+      ...((acknowledged(post) || shown("v1.0")) && { notes: to?.notes }),
+      ...(shown("beta") && { saml_metadata_url: to?.saml_metadata_url })
     }
     expect(saved.attributes).toMatchObject({ saml_metadata_url: null, ...from, ...written })
     if (operation !== "delete") expect(object).toMatchObject({ id: saved.attributes.id, ...written })

@@ -78,7 +78,7 @@ describe("the Azure CLI", () => {
       "--output",
       "json"
     ])
-    expect(graph.take()).toMatchObject([{ method: "POST", path: "/groups", status: 201 }])
+    expect(graph.take()).toMatchObject([{ method: "POST", path: "/groups", status: 201 }, { method: "GET" }])
   })
 
   test("its token is not shown where Graph quotes it", async () => {

@@ -13,17 +13,18 @@ const start = async (cli: string | undefined) => {
   const harness = await Harness.open(provider, { cli, env: { ...graph.env, ARM_TENANT_ID: a } })
   /** The run fails for each object, naming both tenants, with no request at all and the same state. */
   const refused = async (run: () => Promise<Harness.Result>, then = a, now = b) => {
-    const before = harness.state()
+    const stored = () => Object.entries(harness.state()).map(([address, one]) => [address, one.attributes, one.tainted])
+    const before = stored()
     graph.take()
     const errors = (await run()).diagnostics.filter(({ severity }) => severity === "error")
     expect(errors).toMatchObject(
-      Object.keys(before).map(() => ({
+      before.map(() => ({
         summary: "tenant_id changed",
         detail: expect.stringContaining(`tenant_id was "${then}" and is now "${now}"`)
       }))
     )
     expect(graph.take()).toEqual([])
-    expect(harness.state()).toEqual(before)
+    expect(stored()).toEqual(before)
   }
   const quiet = async (run: Promise<Harness.Result>) => {
     const { diagnostics, changes } = await run

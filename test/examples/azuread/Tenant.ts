@@ -57,14 +57,14 @@ export const start = async (cli?: string, { emulator, ...options }: Options = {}
       .flatMap<Emulator.Request>((request) => request.parts ?? [request])
       .filter(({ version }) => version !== "login")
       .map(brief)
-  /** Applies with no diagnostic but these `warnings`. `refresh` is what the plan sent, and `sent` what the apply did. */
+  /** Applies with no diagnostic but these `warnings`. `refresh` is what the plan sent, and `sent` what the apply wrote. */
   const apply = async (config: Config.Config, options?: Harness.PlanOptions, warnings: ReadonlyArray<string> = []) => {
     graph.take()
     const plan = await harness.plan(config, options)
     const refresh = sent()
     const { diagnostics, changes } = await plan.apply()
     expect(diagnostics).toMatchObject(warnings.map((summary) => ({ severity: "warning", summary })))
-    return { changes, refresh, sent: sent() }
+    return { changes, refresh, sent: sent().filter((one) => !`${one}`.startsWith("GET")) }
   }
   const attributes = (address: string) => harness.state()[address]?.attributes
   const close = () => harness.close().then(() => graph.close())

@@ -103,8 +103,7 @@ export const lives: ReadonlyArray<Life> = [
     first: { application_id: appId, saml_metadata_url: url },
     create: [
       ["POST v1.0 /servicePrincipals", { appId }],
-      ["PATCH beta /servicePrincipals/{id}", { samlMetadataUrl: url }],
-      principalOnBeta
+      ["PATCH beta /servicePrincipals/{id}", { samlMetadataUrl: url }]
     ],
     refresh: ["GET v1.0 /servicePrincipals/{id}", principalOnBeta],
     second: { client_id: appId, notes: "Ours", saml_metadata_url: url },

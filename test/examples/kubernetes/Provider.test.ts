@@ -18,13 +18,15 @@ test.each([
   [404, { ...notFound, details: { kind: "configmaps", name: "other" } }, false],
   [404, { ...notFound, details: { kind: "configmaps", name: "app" } }, true]
 ])("whether %i %j means gone is %s", async (code, body, gone) => {
-  await using server = await Loopback.serve(({ method, url }, reply) => {
+  let created = false
+  await using server = await Loopback.serve(({ url }, reply) => {
     if (url?.endsWith("kube-system")) return void reply.writeHead(403).end()
-    if (method !== "POST") return void reply.writeHead(code).end(typeof body === "string" ? body : JSON.stringify(body))
+    if (created) return void reply.writeHead(code).end(typeof body === "string" ? body : JSON.stringify(body))
     reply.end(JSON.stringify({ apiVersion: "v1", metadata: { name: "app", namespace: "default" } }))
   })
   await using harness = await Harness.open(provider, { env: { KUBE_HOST: server.url, KUBE_TOKEN: "secret" } })
   expect((await harness.apply({ resources })).diagnostics).toEqual([])
+  created = true
   expect((await harness.plan({ resources })).ok).toBe(gone)
   expect((await harness.apply({ resources }, { destroy: true, refresh: false })).ok).toBe(gone)
   expect(Object.keys(harness.state())).toEqual(gone ? [] : [address])
@@ -97,7 +99,7 @@ test.each([
   }
   const bare = { ...settings, host: new URL(server.url).host }
   expect((await harness.apply({ provider: bare, resources })).diagnostics).toEqual([])
-  expect(seen).toEqual(Array(3).fill([client.cert, header]))
+  expect(seen).toEqual(Array(4).fill([client.cert, header]))
   expect(harness.state()[address]?.attributes.provider_target).toEqual({ host: server.url })
   expect((await harness.plan({ provider: { ...settings, host: server.url }, resources })).diagnostics).toEqual([])
 

@@ -107,7 +107,7 @@ const guests = { name: "guests" }
 const single = async (cli: string | undefined, fields: Fields, options: object) => {
   const thing = Resource.make("thing", fields, {
     create: () => ({}),
-    read: () => ({}),
+    read: (state: object) => state,
     delete: () => {},
     ...options
   } as never)
@@ -247,7 +247,7 @@ export const cases = (cli: string | undefined): void => {
           create: upload,
           update: upload,
           plan: () => nest({ hash: gives === "unknown" && file.uploaded !== file.text ? unknown : file.text }),
-          beta: { read: () => ({}), write: ({ mfa }: Body) => void Object.assign(file, { mfa }) }
+          beta: { read: () => ({ mfa: file.mfa }), write: ({ mfa }: Body) => void Object.assign(file, { mfa }) }
         }
       )
       await thing.apply(nest({}))
@@ -259,7 +259,7 @@ export const cases = (cli: string | undefined): void => {
     })
   })
 
-  test("resendGated writes every gated value again after a stable update, and reads a volatile one after that", async () => {
+  test("gated values that a stable update drops are written again, and a volatile one is read after that", async () => {
     let held: Body = {}
     let etag = 0
     const write = (body: Body) => {
@@ -268,7 +268,6 @@ export const cases = (cli: string | undefined): void => {
     }
     const fields = { size: members.size, mfa: members.mfa, etag: Attribute.computed(Schema.Int, { volatile: true }) }
     await using thing = await single(cli, fields, {
-      resendGated: true,
       create: write,
       update: write,
       read: () => held,

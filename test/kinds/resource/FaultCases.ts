@@ -77,7 +77,7 @@ const results: Readonly<Record<string, Case>> = {
     "rule[0].port",
     "planned: 80 came back: 81"
   ),
-  "null for a value": returns({ size: null }, { size: null }, "size", "planned: 1 came back: null"),
+  "null for a value": returns({ size: null }, { size: null }, "did not keep size", "planned: 1 came back: null"),
   "an extra element": returns(
     { zones: ["x", "y"] },
     { zones: ["x", "y"] },
@@ -175,7 +175,7 @@ const refused: Readonly<Record<string, Case>> = {
 export const cases = (cli: string | undefined): void => {
   const blame = "fault in the provider, not in your configuration"
   describe("our own check speaks first, and the object reaches state, when a create returns", () =>
-    batch(cli, results, [blame]))
+    batch(cli, results, ["the provider's authors"]))
   describe("time-outs", () => batch(cli, timeouts, ["set create in its timeouts block"]))
   describe("the plan hook cannot", () => batch(cli, hooks, [blame]))
   describe("a configuration is refused for", () => batch(cli, refused, []))

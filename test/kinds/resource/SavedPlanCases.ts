@@ -70,7 +70,7 @@ export const cases = (cli: string | undefined): void => {
     expect(said(plan, "warning")).toContain("is forgotten")
     log.length = 0
     expect(said(await plan.apply({ env: beta }))).toBe("")
-    expect(log).toEqual(["PATCH v1"])
+    expect(log).toEqual(["PATCH v1", "GET v1"])
     expect(JSON.stringify(objects.get(`${home}/1`))).toContain('"tint":"red"')
   })
 
@@ -183,9 +183,11 @@ export const cases = (cli: string | undefined): void => {
   })
 
   test.each([
-    [undefined, 3000, true],
-    ["30s", 25_000, true],
-    ["30s", 31_000, false],
+    [undefined, 45_000, true],
+    [undefined, 121_000, false],
+    ["30s", 45_000, true],
+    ["5m", 290_000, true],
+    ["5m", 301_000, false],
     ["0s", 1, false]
   ])("with appearsWithin %s, a lag of %i ms in the same apply is waited for: %s", async (within, lag, ok) => {
     await using registry = await open(cli, within)
@@ -207,8 +209,9 @@ export const cases = (cli: string | undefined): void => {
   test("the next refresh waits for a new object, and believes that an older one is gone", async () => {
     await using registry = await open(cli, "10s")
     const { harness, objects, control, log } = registry
-    control.lag = 8000
     await harness.apply({ resources: item() })
+    // Another replica answers, which has yet to hear of it.
+    control.shownFrom = control.now + 8000
     expect((await harness.plan({ resources: item() })).changes).toEqual({})
     objects.clear()
     const start = control.now

@@ -113,7 +113,7 @@ describe("time-outs", () => {
 
   test("that are longer than a timer can count do not fire at once", async () => {
     const create = () => Effect.as(Effect.sleep(20), { id: "1" })
-    await using harness = await Harness.open((await open({}, { create })).provider)
+    await using harness = await Harness.open((await open({}, { create, read: () => ({}) })).provider)
     const result = await harness.apply({ resources: { "lab_disk.it": { timeouts: { create: "9999h" } } } })
     expect(result.diagnostics).toEqual([])
   })
@@ -121,11 +121,12 @@ describe("time-outs", () => {
   test.each(["read", "update", "delete"])("abort a %s, and keep the object", async (operation) => {
     const signals: Array<AbortSignal> = []
     const hang = (_: unknown, { signal }: { signal: AbortSignal }) => new Promise(() => signals.push(signal))
-    await using harness = await Harness.open((await open({ text }, { [operation]: hang })).provider)
+    await using harness = await Harness.open((await open({ text })).provider)
+    const release = (await open({ text }, { read: (state: object) => state, [operation]: hang })).provider
     const body = { text: "x", timeouts: { [operation]: "10ms" } }
     await harness.apply({ resources: { "lab_disk.it": body } })
     const before = harness.state()
-    const next = { resources: { "lab_disk.it": { ...body, text: "y" } } }
+    const next = { release, resources: { "lab_disk.it": { ...body, text: "y" } } }
     const { diagnostics } = await harness.apply(next, { destroy: operation === "delete" })
     expect(diagnostics).toMatchObject([
       { detail: expect.stringContaining(`after 10ms. To wait longer, set ${operation}`) }

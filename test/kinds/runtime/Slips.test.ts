@@ -126,15 +126,15 @@ describe("a result's keys", () => {
   const reading = (result: object) => make(fields, { read: () => result }).provider
 
   test.each<[object, string]>([
-    [{ ttlSeconds: "2" }, "returned ttlSeconds and left out ttl_seconds"],
-    [{ rr: [{ "Max-Age": "2" }, { "Max-Age": "2" }] }, "returned Max-Age and left out rr.max_age"]
-  ])("%j warns once, and fails a scenario", async (result, warning) => {
-    await using harness = await Harness.open(reading(result))
+    [{ ttlSeconds: "2" }, "ttl_seconds is left out, and misspelt as ttlSeconds"],
+    [{ rr: [{ "Max-Age": "2" }, { "Max-Age": "2" }] }, "rr[0].max_age is left out, and misspelt as Max-Age"]
+  ])("%j is one error, in a refresh and in a write's result", async (result, detail) => {
+    await using harness = await Harness.open(make(fields).provider)
     await harness.apply({ resources })
-    expect((await harness.plan({ resources })).diagnostics).toMatchObject([
-      { severity: "warning", detail: expect.stringContaining(`read handler of dns_record ${warning}`) }
-    ])
-    await expect(Scenario.run(reading(result), [{ resources }])).rejects.toThrow(warning)
+    const refresh = await harness.plan({ resources, release: reading({ ...result, id: "record-1" }) })
+    expect(refresh.diagnostics).toMatchObject([{ severity: "error", detail: expect.stringContaining(detail) }])
+    const { provider } = make(fields, { create: () => ({ ...result, id: "1" }) })
+    expect((await applying(provider, resources[it])).message).toContain(detail)
   })
 
   test.each([{ ttlSeconds: 1, ttl_seconds: "1" }, { ttlSeconds: undefined }, { createdAt: "now" }])(

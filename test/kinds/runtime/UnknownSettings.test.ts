@@ -36,7 +36,7 @@ describe("unknown is never read as unset", () => {
     expect(plan.planned["depot_box.x"]?.provider_target).toEqual({ host: unknown })
     expect(depot.log).toEqual([])
     expect((await plan.apply()).diagnostics).toEqual([])
-    expect(depot.log).toEqual(["connect a", "create a"])
+    expect(depot.log).toEqual(["connect a", "create a", "read a"])
   })
 
   test("an unknown host keeps the state with a warning, and the delete goes only to the known host", async () => {
@@ -99,7 +99,8 @@ describe("the wrong server is never read as gone", () => {
     const result = await depot.harness.apply({ provider: { host: later("b") }, resources })
     expect(result.changes).toEqual({ "depot_box.x": "replace" })
     expect(result.diagnostics.at(-1)).toMatchObject(said("error", "host changed", 'was "a" and is now "b"'))
-    expect([depot.log, depot.harness.state()]).toEqual([[], depot.before])
+    const { attributes } = depot.before["depot_box.x"] ?? expect.fail()
+    expect([depot.log, depot.harness.state()]).toMatchObject([[], { "depot_box.x": { attributes, tainted: true } }])
   })
 
   test.each([true, false])(

@@ -11,7 +11,6 @@ import * as Value from "../../../model/value/Value.ts"
 import { Incomplete, type Work } from "../../runtime/Answer.ts"
 import type { Call } from "../../runtime/Call.ts"
 import * as Operation from "../../runtime/Operation.ts"
-import * as ProviderFault from "../../runtime/ProviderFault.ts"
 import * as Merge from "../../state/Merge.ts"
 import * as Private from "../../state/Private.ts"
 import * as Appearance from "../Appearance.ts"
@@ -19,11 +18,16 @@ import * as PrivateData from "../PrivateData.ts"
 import * as Adoption from "../plan/Adoption.ts"
 import * as Removal from "../Removal.ts"
 import type { ApplyRequest, Stored } from "../ResourceRequests.ts"
-import { type Progress, write } from "./CreateOrUpdate.ts"
+import { write } from "./CreateOrUpdate.ts"
 import { remove } from "./Delete.ts"
+import * as Disagreement from "./Disagreement.ts"
+import { type Progress, Writing } from "./Writing.ts"
 
 const tainted =
   "The object exists and is saved in state, marked as tainted, so the next apply replaces it. To keep it instead, run `terraform untaint` or `tofu untaint` with its address."
+
+const unfound =
+  "The service accepted the create, so the object may exist, perhaps under another id. It is saved in state, marked as tainted. Check for it before you apply again, and if it has another id, remove it from state and import it."
 
 const mayExist =
   "The service may have created the object all the same. Check for it, and if it is there, import it before you apply again."
@@ -66,7 +70,8 @@ export const apply = (call: Call, request: ApplyRequest): Work<Stored> =>
       }
     }
     // A change of waivers or time-outs alone is nothing that the service hears of.
-    if (prior !== null && Equality.equals(own.shape.type, prior, planned)) return stored({ ...before, state: planned })
+    if (prior !== null && !routing.clearsUnread && Equality.equals(own.shape.type, prior, planned))
+      return stored({ ...before, state: planned })
 
     const action = prior === null ? "create" : "update"
     const needs = [...routing.objectNeeds, ...routing.valueNeeds]
@@ -75,27 +80,40 @@ export const apply = (call: Call, request: ApplyRequest): Work<Stored> =>
       ...call.target.unconfirmed(),
       ...(prior !== null && known.unplaced ? call.target.unrecorded() : [])
     ])
-    const stamp = prior === null ? Appearance.stamp(call) : Effect.undefined
+    const stamp = (failed: boolean) => (prior === null ? Appearance.stamp(call, failed) : Effect.undefined)
 
-    const failure = (diagnostics: ReadonlyArray<Diagnostic.Diagnostic>, body: Stored, abandoned: boolean) => {
-      const advice = prior !== null ? undefined : body.state !== null ? tainted : abandoned ? mayExist : undefined
+    const failure = (diagnostics: ReadonlyArray<Diagnostic.Diagnostic>, body: Stored, inDoubt: boolean) => {
+      const ofCreate = body.state === null ? inDoubt && mayExist : inDoubt ? unfound : tainted
+      const advice = prior === null && ofCreate
       return new Incomplete(advice ? append(diagnostics, advice) : diagnostics, body)
     }
     const written = yield* Operation.run<Progress, Progress>(call, action, config, (operation) =>
-      write(call, operation, { ...request, prior }, routing, known.origin !== "created")
+      write(new Writing(call, operation, { ...request, prior }, routing, known.origin !== "created"))
     ).pipe(
       Effect.catch(({ diagnostics, progress = before, abandoned }) => {
         // What a failed update never learnt stays as it was.
         const learnt =
           prior === null ? progress.state : Merge.merge(own.shape, progress.state, prior, { filling: true })
-        const state = GateRecord.update(call.definition, progress.home, Value.openAsNull(learnt))
-        return Effect.flatMap(stamp, (created) =>
-          Effect.fail(failure([...progress.faults, ...diagnostics], stored({ ...progress, state }, created), abandoned))
+        const state = GateRecord.update(
+          call.definition,
+          progress.home,
+          Value.openAsNull(learnt),
+          routing.lingering("failure")
+        )
+        return Effect.flatMap(stamp(true), (created) =>
+          Effect.fail(
+            failure(
+              [...progress.faults, ...diagnostics],
+              stored({ ...progress, state }, created),
+              state === null ? abandoned : progress.unfound === true
+            )
+          )
         )
       })
     )
-    const body = stored(written, yield* stamp)
-    const broken = ProviderFault.result(call, checkResult(call.block, planned, body.state), {
+    const body = stored(written, yield* stamp(false))
+    const broken = Disagreement.errors(call, checkResult(call.block, planned, body.state), {
+      prior,
       config,
       planned,
       result: body.state

@@ -3,14 +3,6 @@ import * as Field from "../../../model/schema/Field.ts"
 import * as Walk from "../../../model/schema/Walk.ts"
 import * as Value from "../../../model/value/Value.ts"
 
-/** The plan with the write-only values that the configuration alone holds. No set has one, so positions line up. */
-export const withWriteOnly = (shape: Field.Shape, planned: Value.Value, config: Value.Value): Value.Value =>
-  Walk.beside({ shape, value: planned, other: config, context: undefined }, (pair) => {
-    const { field } = pair
-    if (field?.options.writeOnly) return pair.other
-    return field && !(field.holdsSecret && Field.nested(field.shape)) ? pair.value : pair.descend()
-  })
-
 const isCollection = ({ kind }: Field.Shape): boolean => kind === "list" || kind === "set" || kind === "map"
 
 const isInElement = ({ parent }: Walk.Place): boolean =>
@@ -28,11 +20,17 @@ export const lacksIds = ({ shape }: Field.Root, object: Value.Value, gated: Read
   return found
 }
 
-/** The object with each stable `volatile` attribute unknown again. */
-export const withVolatileOpen = (shape: Field.Shape, planned: Value.Value, object: Value.Value): Value.Value =>
-  Walk.beside({ shape, value: object, other: planned, context: undefined }, (pair) => {
+/** The object with each stable attribute that passes `test` unknown again, where `earlier` has it so. */
+export const reopened = (
+  shape: Field.Shape,
+  earlier: Value.Value,
+  object: Value.Value,
+  test: (field: Field.Field) => boolean
+): Value.Value =>
+  Walk.beside({ shape, value: object, other: earlier, context: undefined }, (pair) => {
     const { field, value, other } = pair
-    if (Value.isUnknown(other)) return field?.options.volatile && !field.options.gate ? other : value
+    if (field?.options.gate) return value
+    if (Value.isUnknown(other)) return field && test(field) ? other : value
     return Field.nested(pair.shape) ? pair.descend() : value
   })
 

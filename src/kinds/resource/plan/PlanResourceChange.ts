@@ -2,7 +2,6 @@
 
 import * as Effect from "effect/Effect"
 import * as GateRecord from "../../../gates/GateRecord.ts"
-import type { Routing } from "../../../gates/Routing.ts"
 import * as Admission from "../../../guard/Admission.ts"
 import * as Successor from "../../../guard/Successor.ts"
 import { checkPlan } from "../../../model/contract/PlanCheck.ts"
@@ -55,14 +54,14 @@ const undecidedRules = (findings: ReadonlyArray<Findings.Finding>): Diagnostics 
 /** `provider_gates` never makes a change of its own, so that state from before it existed plans empty. */
 const gateRecord = (
   call: ResourceCall,
-  routing: Routing,
+  next: () => Value.Value,
   { planned, changing }: Proposal,
   prior: Value.Value
 ): Value.Value => {
   const { own, root } = call.definition
   const before = Value.get(prior, GateRecord.attribute)
   if (!changing) return before
-  const record = routing.record()
+  const record = next()
   // Unknowns may turn out to change nothing, and the final plan then keeps the prior record.
   const mayStay = prior !== null && couldBecome(own.shape.type, planned, prior)
   return mayStay && !couldBecome(Walk.member(root.shape, GateRecord.attribute).type, record, before)
@@ -97,15 +96,23 @@ export const plan = (given: ResourceCall, request: PlanRequest): Work<Planned> =
     const { filled, inherited } = Inherited.fill(call, config)
     const doubts = Adoption.doubts(call, origin)
     const wanted = Adoption.withoutGuesses(doubts, filled, prior, config)
-    const proposal = yield* propose(call, wanted, prior, doubts)
+    const proposal = yield* propose(call, wanted, prior, doubts, routing.clearsUnread)
     const { changing, hooked } = proposal
     const unknown = inherited.filter((name) => !Value.isKnown(call.runtime.value(name)))
     const unchanged =
       proposal.replace.length > 0 && unknown.length > 0 && UnknownInherited.unchanged(call, unknown, config, prior)
     const { replace } = unchanged
-      ? yield* propose(call, Adoption.withoutGuesses(doubts, unchanged, prior, config), prior, doubts)
+      ? yield* propose(
+          call,
+          Adoption.withoutGuesses(doubts, unchanged, prior, config),
+          prior,
+          doubts,
+          routing.clearsUnread
+        )
       : proposal
-    const planned = GateRecord.set(definition, proposal.planned, () => gateRecord(call, routing, proposal, prior))
+    const planned = GateRecord.set(definition, proposal.planned, () =>
+      gateRecord(call, () => routing.record(routing.dropped(filled)), proposal, prior)
+    )
     const replacing = replace.length > 0
     // An object that has moved needs its gate only to be changed, and a value that needs it has already said so.
     const touched = definition.gate || (changing && !routing.valueNeeds.some(({ certain }) => certain))

@@ -79,12 +79,13 @@ const withoutWriteOnly = ({ shape, options }: Field.Field, value: Draft.Draft): 
   return Value.mapMembers(value, (element) => (Value.isUnknown(element) ? spelledOut : element))
 }
 
-/** `filled` is the configuration with its defaults and slots. */
+/** `filled` is the configuration with its defaults and slots. `forced` makes it an update although no value changes. */
 export const propose = (
   call: ResourceCall,
   filled: Draft.Draft,
   prior: Value.Value,
-  doubts: Adoption.Doubts
+  doubts: Adoption.Doubts,
+  forced = false
 ): Effect.Effect<Proposal, Diagnostic.Failure> =>
   Effect.gen(function* () {
     const { own, options } = call.definition
@@ -104,7 +105,7 @@ export const propose = (
       }
 
     const steady = PriorValues.keep(shape, wanted, prior, PriorValues.always)
-    const changing = !Equality.equals(shape.type, Adoption.without(doubts, steady, prior, "sent"), prior)
+    const changing = forced || !Equality.equals(shape.type, Adoption.without(doubts, steady, prior, "sent"), prior)
     const planned = new Map(
       (changing
         ? refined(shape, PriorValues.keep(shape, wanted, prior, PriorValues.unlessInDoubt))

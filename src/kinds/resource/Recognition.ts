@@ -1,0 +1,79 @@
+/** Whether a handler's result is about the object that it was asked for. A 200 may hold nothing, an error or another object. */
+import * as Diagnostic from "../../model/diagnostic/Diagnostic.ts"
+import * as Compare from "../../model/schema/Compare.ts"
+import * as Field from "../../model/schema/Field.ts"
+import * as Matching from "../../model/schema/Matching.ts"
+import * as Plain from "../../model/schema/Plain.ts"
+import * as Zero from "../../model/schema/Zero.ts"
+import * as Value from "../../model/value/Value.ts"
+import type { Call } from "../runtime/Call.ts"
+import * as ImportId from "./ImportId.ts"
+import * as Silence from "./Silence.ts"
+
+type Members = Readonly<Record<string, unknown>>
+
+/** The attributes and blocks for which a result has a value, or null. */
+export const shown = ({ fields }: Field.ObjectShape, result: unknown): ReadonlyArray<Field.Field> =>
+  [...fields].flatMap(([name, field]) =>
+    Object.hasOwn(Object.prototype, name) || (result as Members | null | undefined)?.[name] === undefined ? [] : field
+  )
+
+const elsewhere =
+  "Something other than the service may have answered, such as a gateway. Check the provider's address and any proxy. If the service did answer, report this to the provider's authors."
+
+/** An error if a read's result shows nothing of an object that has something to show. */
+export const blank = (
+  { type, definition }: Call,
+  object: Value.Value,
+  result: unknown
+): Diagnostic.Diagnostic | undefined => {
+  const { fields } = definition.own.shape
+  if (typeof result !== "object" || result === null || Array.isArray(result)) return undefined
+  if (shown(definition.own.shape, result).some((field) => !field.options.writeOnly)) return undefined
+  // Where every attribute is fixed by the create, a read has only to say that the object exists.
+  if ([...fields.values()].every(({ options }) => options.replace === true)) return undefined
+  const { unshown } = Silence.of(definition)
+  const lacks = ([name, field]: readonly [string, Field.Field]): boolean => {
+    const { unread, writeOnly } = field.options
+    if (name === "id" && name in result) return true
+    if (unread || writeOnly || field.gates.length > 0 || Field.isComputed(field) || unshown.has(field)) return false
+    // A handler that names an optional attribute and has no value for it says that it is empty.
+    return field.mode === "required" || (!(name in result) && !Zero.is(Value.get(object, name)))
+  }
+  return [...fields].some(lacks)
+    ? Diagnostic.error(
+        `The reply shows nothing of this ${type}`,
+        `It has none of the object's attributes, so it was not believed. ${elsewhere}`
+      )
+    : undefined
+}
+
+/** The attributes that stay the same for one object: those that the service chose, or else those that it is found by. */
+const keys = ({ definition: { own, options } }: Call): ReadonlyArray<readonly [string, Field.Field]> => {
+  const { import: how, identity } = options as { readonly import?: unknown; readonly identity?: unknown }
+  const names = new Set(["id", ...(ImportId.names(how) ?? []), ...(Array.isArray(identity) ? identity : [])])
+  const named = [...own.shape.fields].filter(
+    ([name, { options }]) => names.has(name) && !options.volatile && !options.unread && !options.gate
+  )
+  const chosen = named.filter(([, field]) => Field.isComputed(field))
+  return chosen.length > 0 ? chosen : named
+}
+
+/** An error if a result has another id than `object`. Another letter case is the same id. */
+export const foreign = (call: Call, object: Value.Value, result: unknown): Diagnostic.Diagnostic | undefined => {
+  const other = keys(call).find(([name, field]) => {
+    const [ours, given] = [Value.get(object, name), (result as Members | null | undefined)?.[name]]
+    if (ours === null || given === undefined) return false
+    const theirs = Plain.fromPlain(field.shape, given, { problems: [] })
+    return ![Compare.of(field, Compare.exactly), Compare.ignoringCase].some((text) =>
+      Matching.fits(field.shape, ours, theirs, text)
+    )
+  })
+  if (other === undefined) return undefined
+  const [name, field] = other
+  const cure = Field.isComputed(field) ? ` If ${name} can change, they can declare it with \`volatile: true\`.` : ""
+  return Diagnostic.error(
+    `The reply is about another ${call.type}`,
+    `Its ${name} is not this object's, so it was not believed. ${elsewhere}${cure}`
+  )
+}

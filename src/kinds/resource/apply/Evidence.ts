@@ -1,0 +1,97 @@
+/**
+ * What a result shows of a write. The object as it should now be and a handler's result come in, and each value that the
+ * service does not show as written comes out. Nothing here sends a request.
+ */
+import * as Changes from "../../../gates/Changes.ts"
+import { checkResult, isAddition } from "../../../model/contract/ResultCheck.ts"
+import type { Violation } from "../../../model/contract/Violation.ts"
+import * as Field from "../../../model/schema/Field.ts"
+import * as Walk from "../../../model/schema/Walk.ts"
+import * as Equality from "../../../model/value/Equality.ts"
+import * as Value from "../../../model/value/Value.ts"
+import type { Call } from "../../runtime/Call.ts"
+import * as HandlerResult from "../../runtime/HandlerResult.ts"
+import type * as Merge from "../../state/Merge.ts"
+import * as Recognition from "../Recognition.ts"
+import type { ApplyRequest } from "../ResourceRequests.ts"
+import * as Silence from "../Silence.ts"
+
+/** The part of an object that one API speaks for. */
+export type Part = Pick<Merge.Side, "only" | "except">
+
+export interface Finding {
+  /** The object as the result has it. */
+  readonly seen: Value.Value
+  readonly differences: ReadonlyArray<Violation>
+}
+
+export interface Evidence {
+  /** `base` with all that the result says of this part, by its silence too. */
+  seen(origin: HandlerResult.Origin, base: Value.Value, result: unknown, part: Part): Value.Value
+  compare(origin: HandlerResult.Origin, expected: Value.Value, result: unknown, part: Part): Finding
+  /** Whether a write's own result has the object, as it was written. One that has only an id or an ETag has not. */
+  confirms(origin: HandlerResult.Origin, expected: Value.Value, result: unknown, part: Part): boolean
+  /** Those of the attributes with these names that a result shows as they were before the update. */
+  unchanged(object: Value.Value, names: ReadonlyArray<string>): ReadonlyArray<string>
+}
+
+/** A text for all the values that each field has in an object, in any element. */
+const valuesIn = (own: Field.Root, object: Value.Value): ReadonlyMap<Field.Field, string> => {
+  const found = new Map<Field.Field, string>()
+  Walk.visit(own, Value.openAsNull(object), ({ field, value }) => {
+    if (field !== own && Walk.isWritten(field, value))
+      found.set(field, `${found.get(field) ?? ""},${Equality.key(field.shape.type, value)}`)
+  })
+  return found
+}
+
+export const make = (
+  call: Call,
+  { prior, planned, config }: Pick<ApplyRequest, "prior" | "planned" | "config">,
+  withheld: ReadonlySet<Field.Field>
+): Evidence => {
+  const { own } = call.definition
+  const { unshown, replacing, fixed } = Silence.of(call.definition)
+  const configured = new Set<Field.Field>()
+  Walk.visit(own, config, ({ field, value }) => value !== null && configured.add(field))
+  const isChosen = (field: Field.Field): boolean => Field.isComputed(field) && !configured.has(field)
+  let values: ReadonlyArray<ReadonlyMap<Field.Field, string>> | undefined
+  const isWritten = (field: Field.Field): boolean => {
+    values ??= [prior, planned].map((object) => valuesIn(own, object))
+    return values[0]?.get(field) !== values[1]?.get(field)
+  }
+  /** What a refresh keeps through a silence must still be shown once, by the write that sets it. */
+  const keeps: Merge.Side["keeps"] = (field, base, inLeftOut) => {
+    if (isChosen(field) || unshown.has(field)) return true
+    if (prior !== null) return (Field.isComputed(field) || replacing.has(field)) && !isWritten(field)
+    // No service drops what it cannot create an object without, such as the zone in its path.
+    const isDefault = field.fallback !== null && Equality.equals(field.shape.type, base, field.fallback)
+    return fixed.has(field) && !inLeftOut && (field.mode === "required" || isDefault || Boolean(field.options.inherit))
+  }
+  const seen: Evidence["seen"] = (origin, base, result, part) =>
+    HandlerResult.merge(call, origin, base, result, [
+      { ...part, reading: true, keeps, zeroIsNull: "both ways", restoring: part.only !== undefined }
+    ]).state
+  const compare: Evidence["compare"] = (origin, expected, result, part) => {
+    const found = seen(origin, expected, result, part)
+    // What a service adds to a new object takes nothing from what was written. The next refresh shows it.
+    const pattern = Walk.mapFields(own.shape, expected, (field, value) =>
+      (isChosen(field) && !field.options.inherit) || (prior === null && !Walk.isWritten(field, value))
+        ? Value.unknown
+        : value
+    )
+    const differences = checkResult(call.block, pattern, found)
+    return { seen: found, differences: prior === null ? differences.filter((one) => !isAddition(one)) : differences }
+  }
+  return {
+    seen,
+    compare,
+    confirms: (origin, expected, result, part) =>
+      Recognition.shown(own.shape, result).some(({ mode, options }) => mode !== "computed" && !options.unread) &&
+      compare(origin, expected, result, part).differences.length === 0,
+    unchanged: (object, names) => {
+      const changed = Changes.stable(own.shape, prior, Value.openAsNull(object), withheld)
+      return names.filter((name) => !changed.includes(name))
+    }
+  }
+}
