@@ -74,12 +74,12 @@ export interface ProviderConfig<F extends Fields, Values> extends Any {
     make: (settings: { readonly [K in Name]: Values[K] }) => Task<A, Scope.Scope>,
     options?: {
       /** Called when the provider exits, if the client was built. An Effect can add a finalizer to its scope instead. */
-      readonly close?: (client: NoInfer<A>) => Task<unknown>
+      close?(client: NoInfer<A>): Task<unknown>
       /**
        * Asks the service for the id of its account or cluster, once a run. Objects are then guarded by that, and not by the
        * address. Null means that these credentials may not ask, and the address then counts.
        */
-      readonly identify?: (client: NoInfer<A>, context: { readonly signal: AbortSignal }) => Task<string | null>
+      identify?(client: NoInfer<A>, context: { readonly signal: AbortSignal }): Task<string | null>
     }
   ): Client<A>
   /**

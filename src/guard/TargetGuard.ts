@@ -115,7 +115,11 @@ export const make = (
   const unnamed = moved.filter(({ named }) => !named)
   const isAccepted = () => [acceptTargetChange, acceptEmptyTarget].some((way) => accepts(resolved, way, unnamed))
   const storedId = Value.get(recorded, Moves.targetId)
-  const known = () => parts.flatMap(({ now, normal }) => (typeof now === "string" ? [{ now, normal }] : []))
+  /** What names the target where nothing has moved. Without a part, that is the id under which the object was found. */
+  const known = (): ReadonlyArray<Named> =>
+    (parts.length > 0 ? parts : [{ now: storedId, normal: String }]).flatMap(({ now, normal }) =>
+      typeof now === "string" ? [{ now, normal }] : []
+    )
   const offer = (wayOut: string, values: ReadonlyArray<Named>) => paste(resolved, wayOut, values.map(nameOf).join(","))
   const entries = (ownId: Value.Value, open: (part: Target.Part) => boolean): Value.Value => {
     const all = new Map<string, Value.Value>(parts.map((one) => [one.name, open(one) ? Value.unknown : one.now]))

@@ -68,7 +68,7 @@ needs(["terraform-1.15", "tofu-1.11"], "a new project", (terraform, tofu) => {
 
   const useProject = async (folder: string, cli: string) => {
     await run(folder, "npm", ["install"])
-    expect(await run(folder, "npm", ["test"])).toMatch(/pass 3\n. fail 0/)
+    expect(await run(folder, "npm", ["test"])).toMatch(/pass 4\n. fail 0/)
     await run(folder, "npm", ["run", "check"])
     await run(folder, "npm", ["run", "build"])
     const config = join(folder, "cli.tfrc")
