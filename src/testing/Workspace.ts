@@ -79,8 +79,6 @@ export class Workspace implements AsyncDisposable {
         PATH: process.env.PATH,
         HOME: join(this.#root, "home"),
         CHECKPOINT_DISABLE: "1",
-        // With fewer collections, a short command takes a sixth less of the processor.
-        GOGC: "400",
         TF_CLI_CONFIG_FILE: join(this.#root, "cli.tfrc"),
         ...this.#options.env,
         ...options.env
