@@ -29,6 +29,7 @@ const fields = {
 
 const room = Resource.make("room", fields, {
   ...handlers,
+  read: (state) => state,
   identity: {
     attributes: { number: "metadata.number", zone: { from: "zone", optional: true }, kind: { value: "Room" } }
   },
