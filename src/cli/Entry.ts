@@ -22,7 +22,7 @@ interface Bundled {
 const source = `export * as internals from "${Bundle.internalsModule}"
 export const load = () => import("${Bundle.entryModule}")`
 
-const evaluate = async (script: string): Promise<Bundled> => {
+const evaluate = async <Exports = Bundled>(script: string): Promise<Exports> => {
   const folder = await mkdtemp(join(tmpdir(), "plansafe-entry-"))
   try {
     const file = join(folder, "entry.mjs")
@@ -42,4 +42,10 @@ export const load = async (entry: string): Promise<Loaded> => {
   if (internals.isProvider(provider)) return { provider, internals }
   const problem = provider === undefined ? "has no default export" : "has a default export that is not a provider"
   throw new Error(`${entry} ${problem}. End it with: export default Provider.make(...)`)
+}
+
+/** The default export of a module of the author's that is no provider. */
+export const defaultOf = async (file: string): Promise<unknown> => {
+  const script = await Bundle.make(file, `export { default } from "${Bundle.entryModule}"`, { standalone: false })
+  return (await evaluate<{ readonly default: unknown }>(script)).default
 }

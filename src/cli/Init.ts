@@ -1,8 +1,13 @@
-/** `plansafe init`: a working provider, from the files in `template/`, or a wrapper of a released one. */
+/** `plansafe init`: a working provider, from the files in `template/` or from the description of an API, or a wrapper of a released one. */
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs"
 import { createRequire } from "node:module"
 import { basename, dirname, join, resolve } from "node:path"
-import { literal } from "./init/DeclarationText.ts"
+import * as DescriptionFiles from "../stages/DescriptionFiles.ts"
+import { literal } from "../stages/generate/Code.ts"
+import * as Generation from "../stages/generate/Generation.ts"
+import { printable } from "../stages/Report.ts"
+import * as Generate from "./Generate.ts"
+import * as GeneratedProject from "./init/GeneratedProject.ts"
 import * as Manifest from "./init/Manifest.ts"
 import * as Workflow from "./init/Workflow.ts"
 import * as WrapperProject from "./init/WrapperProject.ts"
@@ -12,6 +17,9 @@ import * as Shell from "./Shell.ts"
 export interface Options {
   readonly name?: string
   readonly wrapped?: string
+  readonly from?: string
+  readonly beta?: string
+  readonly type?: ReadonlyArray<string>
 }
 
 const home = dirname(createRequire(import.meta.url).resolve("plansafe/package.json"))
@@ -53,6 +61,10 @@ const template = (name: string): ReadonlyMap<string, string> =>
     ])
   )
 
+/** What every project has from the template. */
+const shared = (name: string): ReadonlyArray<readonly [string, string]> =>
+  [...template(name)].filter(([file]) => [".gitignore", "tsconfig.json", "LICENSE"].includes(file))
+
 const write = (
   directory: string,
   name: string,
@@ -61,9 +73,7 @@ const write = (
 ): void => {
   const folder = resolve(directory)
   if (existsSync(folder) && !existsSync(`${folder}/`)) throw new Error(`${directory} is a file. Give a folder.`)
-  const code = ["provider.ts", "client.ts", "provider.test.ts"].find(
-    (file) => files.has(file) && isTaken(join(folder, file))
-  )
+  const code = [...files.keys()].find((file) => file.endsWith(".ts") && isTaken(join(folder, file)))
   if (code) throw new Error(`${join(directory, code)} is there already. Give another folder. Nothing was written.`)
 
   const manifest = Manifest.merge(home, folder, name, scripts)
@@ -102,17 +112,37 @@ const wrapping = async (
   const child = await (await import("./Inspect.ts")).inspect(wrapped)
   const name = named(given ?? WrapperProject.nameOf(child) ?? basename(resolve(directory)), refuse)
   const { files, scripts, leftOut } = WrapperProject.make(child, wrapped, resolve(directory), name, prefixOf(name))
-  const shared = [...template(name)].filter(([file]) => [".gitignore", "tsconfig.json", "LICENSE"].includes(file))
-  write(directory, name, new Map([...shared, ...files]), scripts)
+  write(directory, name, new Map([...shared(name), ...files]), scripts)
   for (const setting of leftOut)
     console.error(
       `warning: plansafe cannot declare the setting ${literal(setting)}. It works only in the provider block.`
     )
 }
 
+const generating = async (directory: string, name: string, from: string, { beta, type }: Options): Promise<void> => {
+  const pair = await DescriptionFiles.read(from, beta)
+  const chosen = Generation.choose(pair, type)
+  const plan = { name, prefix: prefixOf(name), folder: resolve(directory), from, beta, chosen }
+  const { generated, files, scripts, outside } = GeneratedProject.make(pair, plan)
+  write(directory, name, new Map([...shared(name), ...files, [Workflow.path, Workflow.ofProvider]]), {
+    ...Manifest.usual,
+    ...scripts
+  })
+  Generate.warn(pair, generated)
+  for (const { name, problem } of chosen)
+    if (problem) console.error(`warning: ${name} is commented out in corrections.ts. ${printable(problem)}`)
+  for (const path of outside)
+    console.error(
+      `note: ${printable(path)} is outside the project, and the workflows need it. Unless it is in the same repository, move it in, and change its path in corrections.ts and package.json.`
+    )
+}
+
 /** `refuse` reports a mistake in the command line. */
 export const run = (directory: string, options: Options, refuse: Refuse): Promise<void> | void => {
+  if (options.from === undefined && (options.beta ?? options.type) !== undefined)
+    refuse("--beta and --type need --from.")
   if (options.wrapped !== undefined) return wrapping(directory, options.wrapped, options.name, refuse)
   const name = named(options.name ?? basename(resolve(directory)), refuse)
+  if (options.from !== undefined) return generating(directory, name, options.from, options)
   write(directory, name, new Map([...template(name), [Workflow.path, Workflow.ofProvider]]))
 }

@@ -7,6 +7,7 @@ import type * as Explain from "../server/command/Explain.ts"
 import type * as Gates from "../server/command/Gates.ts"
 import type * as Dev from "./Dev.ts"
 import type * as Docs from "./Docs.ts"
+import type * as Generate from "./Generate.ts"
 import type * as Init from "./Init.ts"
 import type * as Package from "./Package.ts"
 import type * as Stages from "./Stages.ts"
@@ -31,8 +32,24 @@ program
   .argument("<DIR>", "the project's folder, which is made if need be")
   .option("--name <NAME>", "the provider's name (default: the folder's, without terraform-provider-)")
   .option("--wrapped <PATH>", "a released provider's executable: write a wrapper of it, from its schema")
+  .addOption(
+    new Option("--from <STABLE>", "the API's description, a file or a folder: generate its resources").conflicts(
+      "wrapped"
+    )
+  )
+  .option("--beta <BETA>", "with --from, the beta API's description: gate what only that has")
+  .option("--type <NAME>", "with --from, a type to generate (repeatable; default: all)", CommandLine.collect)
   .action(async (directory: string, options: Init.Options, command: Command) =>
     (await import("./Init.ts")).run(directory, options, CommandLine.misused(command))
+  )
+
+program
+  .command("generate")
+  .description("Write the folder generated again, from the descriptions and corrections in corrections.ts.")
+  .argument("[DIR]", "the folder of a project from init --from (default: this one)")
+  .option("--check", "write nothing, and fail if a file is stale")
+  .action(async (directory: string | undefined, options: Generate.Options, command: Command) =>
+    (await import("./Generate.ts")).run(directory, options, CommandLine.misused(command))
   )
 
 program

@@ -19,6 +19,8 @@ export interface Property {
   readonly name: string
   readonly shape: Shape
   readonly required: boolean
+  /** Whether it belongs to one of the object's several forms. */
+  readonly inForm?: boolean
   /** OData's link to another entity. */
   readonly navigation: boolean
 }

@@ -12,6 +12,7 @@ const folder = project({ file: "", "broken.ts": `throw new TypeError("broken")` 
 /** For each command, arguments that are well formed and fail. */
 const failing: Readonly<Record<string, ReadonlyArray<string>>> = {
   init: ["file"],
+  generate: ["file"],
   dev: ["broken.ts", "--", "true"],
   build: ["broken.ts", "--out", "out"],
   package: ["broken.ts", "--out", "out", "--release", "1.0.0"],

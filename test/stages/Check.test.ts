@@ -9,7 +9,7 @@ import * as KitTypes from "../../src/stages/check/KitTypes.ts"
 import type { Pair } from "../../src/stages/Description.ts"
 import * as DescriptionFiles from "../../src/stages/DescriptionFiles.ts"
 import { withShared } from "../support/Shared.ts"
-import { collection, crd, object, openApi, pairOf, saved, string, widgets } from "./Documents.ts"
+import { collection, crd, json, object, openApi, pairOf, saved, string, widgets } from "./Documents.ts"
 
 const config = ProviderConfig.make({ use_beta: Attribute.optional(Schema.Boolean) })
 const gate = config.gate("beta", { enable: "use_beta", default: "closed" })
@@ -107,6 +107,19 @@ test("a custom resource is found in the versions of its CRD", async () => {
   const options = { path: "/namespaces/default/widgets/{id}", names: { burst: "spec.burst" } }
   const versions = await pairOf(crd("Widget", { v1: { size: string }, v1beta1: { size: string, burst: string } }))
   expect(check(versions, widget({ burst: text() }, options))).toEqual(["ungated widget.burst"])
+})
+
+test("each operation's own request is followed, and a gate's own path", async () => {
+  const of = (path: string, properties: object) =>
+    openApi({}, { [path]: { get: { responses: { 200: json(object({ id: string, data: string, ...properties })) } } } })
+  const options = {
+    names: { look: { at: "." } },
+    requests: { read: { names: { value: "data" } } },
+    gates: { beta: { path: "/preview/things/{id}" } }
+  }
+  const moved = await pairOf(of("/widgets/{id}", {}), of("/preview/things/{id}", { glow: string, hue: string }))
+  const fields = { value: text(), glow: text({ gate }), look: Block.single({ hue: text() }) }
+  expect(check(moved, widget(fields, options))).toEqual(["ungated widget.look.hue"])
 })
 
 test("a type with its own handlers is listed", () => {

@@ -1,12 +1,10 @@
 /** Writes the declaration of a released provider's settings as TypeScript. Every text of the child's goes into a string. */
+
 import { controlNames } from "../../config/Declaration.ts"
 import { isName } from "../../model/schema/Declare.ts"
 import * as Wire from "../../model/schema/Wire.ts"
 import * as Type from "../../model/value/Type.ts"
-
-/** As JSON, and with nothing that an editor would hide or that would turn the line around. */
-export const literal = (text: string): string =>
-  JSON.stringify(text).replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, (one) => `\\u{${one.codePointAt(0)?.toString(16)}}`)
+import { literal } from "../../stages/generate/Code.ts"
 
 const record = (entries: ReadonlyArray<string>): string =>
   entries.length === 0 ? "{}" : `{\n${entries.join(",\n").replace(/^/gm, "  ")}\n}`

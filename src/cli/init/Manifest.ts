@@ -17,7 +17,7 @@ interface Manifest {
   readonly packages?: Readonly<Record<string, { readonly resolved?: string }>>
 }
 
-const usual: Table = {
+export const usual: Table = {
   test: "tsx --test *.test.ts",
   check: "tsc",
   dev: "plansafe dev provider.ts --",

@@ -84,7 +84,7 @@ const ofType = (pair: Pair, type: KitType): ReadonlyArray<Finding> => {
   if (described.length === 0 && found.length < type.requests.length)
     return [{ kind: "unmatched", subject, detail: `several paths end in ${path}` }]
   if (described.length === 0) return [{ kind: "withdrawn", subject, detail: path }]
-  const [request] = described.find(([, { v1 }]) => v1.length === 0) ?? []
+  const [request] = described.find(([{ isStable }, { v1 }]) => isStable && v1.length === 0) ?? []
   const own: ReadonlyArray<Finding> = request
     ? uncovered(type.gated ? "gated" : "none", subject, `${request.method} ${request.paths.beta}`)
     : type.gated

@@ -1,10 +1,14 @@
 /** What a provider's kit types declare, as the check needs it. This runs in the provider's own bundle. */
+
+import type { Definition } from "../../kinds/runtime/Definition.ts"
 import type * as Field from "../../model/schema/Field.ts"
 import * as Kinds from "../../provider/Kinds.ts"
 import type { Provider } from "../../provider/Provider.ts"
 import type { Json } from "../../rest/Api.ts"
-import type { Given } from "../../rest/handlers/Expansion.ts"
-import * as Names from "../../rest/Names.ts"
+import * as Endpoint from "../../rest/handlers/Endpoint.ts"
+import * as Expansion from "../../rest/handlers/Expansion.ts"
+import type { Form } from "../../rest/handlers/Form.ts"
+import type * as Names from "../../rest/Names.ts"
 import type { Pair } from "../Description.ts"
 
 export interface Request {
@@ -12,9 +16,11 @@ export interface Request {
   readonly paths: Readonly<Record<keyof Pair, string>>
   /** The attributes that it sends or reads. */
   readonly members: ReadonlyArray<Names.Member>
-  /** Whether its reply is a page of objects. */
-  readonly lists?: boolean
-  readonly wrap?: ((body: Json, version: string) => object) | undefined
+  /** What its reply has, if that is where `members` are. */
+  readonly reads: "object" | "list" | undefined
+  /** Whether an object with nothing gated may need it. */
+  readonly isStable: boolean
+  readonly wrap: ((body: Json, version: string) => object) | undefined
 }
 
 export interface KitType {
@@ -39,40 +45,53 @@ export interface Types {
   readonly others: ReadonlyArray<string>
 }
 
+const formsOf = ({ forms }: Endpoint.Endpoint): ReadonlyArray<Form> => [
+  forms.read,
+  forms.create,
+  ...(forms.delete ? [forms.delete] : []),
+  ...forms.update
+]
+
+const describe = (address: string, { kind, own, gate, options }: Definition, endpoint: Endpoint.Endpoint): KitType => {
+  const given = options as object as Expansion.Given
+  const { into, unwrap, gates = {} } = given
+  const moved = Object.values(gates).find((one) => one?.path ?? one?.collection ?? one?.requests)
+  const location = { ...given, ...moved, requests: { ...given.requests, ...moved?.requests } }
+  const inBeta = formsOf(
+    moved ? Endpoint.make(endpoint.owner, Object.fromEntries(own.shape.fields) as never, location) : endpoint
+  )
+  const { read, listed, update } = endpoint.forms
+  const forms = kind.managed ? formsOf(endpoint) : [read]
+  const changes = ({ field: { mode, options } }: Names.Member) =>
+    mode !== "computed" && options.replace !== true && !options.gate
+  return {
+    address,
+    shape: own.shape,
+    gated: gate !== undefined,
+    requests: forms.map((form, at) => ({
+      method: form.method,
+      paths: { v1: form.path.text, beta: (inBeta[at] ?? form).path.text },
+      members: form.members.find(({ name }) => name === into)?.members ?? form.members,
+      reads: form === read ? (listed || into !== undefined ? "list" : "object") : undefined,
+      isStable: !update.includes(form) || form.members.some(changes),
+      wrap: form.wrap
+    })),
+    prefix: into ? `${into}.` : "",
+    inPath: [...endpoint.placing, ...forms.flatMap(({ holes }) => holes)],
+    searches: !kind.managed,
+    unwrap
+  }
+}
+
 export const of = (provider: Provider): Types => {
   const kit: Array<KitType> = []
   const others: Array<string> = []
-  for (const [name, { kind, own, gate, options }] of Kinds.all(provider.types)) {
-    const [address, given] = [kind.prefix + name, options as object as Given]
-    if (given.path === undefined) {
-      if (kind.keyword !== "function") others.push(address)
-      continue
-    }
-    const { path, collection = path.replace(/\/[^/]*$/, ""), into, wrap, unwrap } = given
-    const members = Names.members(name, own.shape, given.case ?? "snake", given.names)
-    const at = (text: string) => ({ v1: text, beta: text })
-    const read = into
-      ? {
-          method: "GET",
-          paths: at(path),
-          members: members.find((one) => one.name === into)?.members ?? [],
-          lists: true
-        }
-      : { method: "GET", paths: at(path), members }
-    const writes = [
-      { method: given.createWith ?? "POST", paths: at(given.createWith === "PUT" ? path : collection), members, wrap },
-      { method: given.updateWith === "PUT" ? "PUT" : "PATCH", paths: at(path), members, wrap }
-    ]
-    kit.push({
-      address,
-      shape: own.shape,
-      gated: gate !== undefined,
-      requests: kind.managed ? [read, ...writes] : [read],
-      prefix: into ? `${into}.` : "",
-      inPath: Array.from((path + collection).matchAll(/\{([^{}]*)\}/g), ([, hole = ""]) => hole),
-      searches: !kind.managed,
-      unwrap
-    })
+  for (const [name, definition] of Kinds.all(provider.types)) {
+    const [{ prefix, keyword }, endpoint] = [definition.kind, Expansion.endpointOf(definition)]
+    // A list has the attributes of its resource, and a function calls no API.
+    if (keyword === "list" || keyword === "function") continue
+    if (endpoint) kit.push(describe(prefix + name, definition, endpoint))
+    else others.push(prefix + name)
   }
   return { kit, others }
 }

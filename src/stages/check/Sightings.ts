@@ -1,5 +1,5 @@
 /** Follows each attribute of a kit type into the requests and replies of both versions. */
-import type { Member } from "../../rest/Names.ts"
+import { isInline, type Member } from "../../rest/Names.ts"
 import { innermost, type Pair, type Shape } from "../Description.ts"
 import * as LikelyRenames from "../LikelyRenames.ts"
 import type { KitType, Request } from "./KitTypes.ts"
@@ -76,6 +76,13 @@ const unwrapped = ({ unwrap }: KitType, reply: Shape): Shape => {
 const itemOf = (page: Shape): Shape | undefined =>
   page.element ?? [...page.properties.values()].find(({ shape }) => shape.element?.kind === "object")?.shape.element
 
+/** Each member that has a property of its own, with the start of its dotted name. */
+const placed = (members: ReadonlyArray<Member>, prefix: string): ReadonlyArray<readonly [Member, string]> =>
+  members.flatMap((member) => {
+    if (isInline(member.keys)) return placed(member.members, `${prefix}${member.name}.`)
+    return member.keys.length > 0 ? [[member, prefix]] : []
+  })
+
 /** By each attribute's dotted name. One that the service knows nothing of is not there. */
 export const of = (type: KitType, found: ReadonlyArray<readonly [Request, Routes]>): ReadonlyMap<string, Sighting> => {
   const sightings = new Map<string, Sighting>()
@@ -97,25 +104,24 @@ export const of = (type: KitType, found: ReadonlyArray<readonly [Request, Routes
       siblings: [...(before?.siblings ?? []), ...(v1?.keys() ?? []), ...(beta?.keys() ?? [])]
     })
     const inside = inEach(here, (shape) => innermost(shape).shape)
-    for (const inner of member.members.filter(({ keys }) => keys.length > 0))
-      look(inner, inner.keys, inside, `${name}.`, given ?? (recoded ? `${name} has encode or decode` : undefined))
+    for (const [inner, start] of placed(member.members, `${name}.`))
+      look(inner, inner.keys, inside, start, given ?? (recoded ? `${name} has encode or decode` : undefined))
   }
 
   for (const [request, routes] of found) {
     const bodies = (side: keyof Pair): ReadonlyArray<Shape> =>
       routes[side].flatMap(({ request: sent, response }) => {
-        if (request.method !== "GET") return sent ?? []
-        const object = response && request.lists ? itemOf(response) : response
+        if (!request.reads) return sent ?? []
+        const object = response && request.reads === "list" ? itemOf(response) : response
         return object ? unwrapped(type, object) : []
       })
     const outer = { v1: bodies("v1"), beta: bodies("beta") }
-    const isSilent = request.method === "GET" && outer.v1.length + outer.beta.length === 0
-    for (const member of request.members) {
-      const [first, ...rest] = member.keys
-      if (first === undefined) continue
-      const way = request.method === "GET" ? [first] : wrapped(request, first)
+    const isSilent = request.reads && outer.v1.length + outer.beta.length === 0
+    for (const [member, prefix] of placed(request.members, type.prefix)) {
+      const [first = "", ...rest] = member.keys
+      const way = request.reads ? [first] : wrapped(request, first)
       const doubt = way ? (isSilent ? "the description has no schema for the reply" : undefined) : "wrap reshapes it"
-      look(member, [...(way ?? [first]), ...rest], outer, type.prefix, doubt)
+      look(member, [...(way ?? [first]), ...rest], outer, prefix, doubt)
     }
   }
   return sightings

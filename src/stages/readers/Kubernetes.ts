@@ -7,6 +7,22 @@ import * as Shapes from "./Shapes.ts"
 const baseOf = ({ group, version }: GroupVersionKind): string =>
   group === "" ? `/api/${version}` : `/apis/${group}/${version}`
 
+const all = (names: string, schema: object) => Object.fromEntries(names.split(" ").map((name) => [name, schema]))
+
+const string = { type: "string" }
+
+/** What the server gives every object, whatever its CRD says. */
+const envelope = {
+  ...all("apiVersion kind", string),
+  metadata: {
+    properties: {
+      ...all("name generateName namespace uid resourceVersion creationTimestamp deletionTimestamp", string),
+      ...all("labels annotations", { additionalProperties: string }),
+      ...all("generation finalizers ownerReferences", {})
+    }
+  }
+}
+
 /** The operations that an API server gives it, in each version that is served. */
 export const read = (source: Shapes.Source): Description => {
   const { group, scope, names, versions } = node(source.root.spec)
@@ -17,7 +33,8 @@ export const read = (source: Shapes.Source): Description => {
   const operations = nodes(versions)
     .filter(({ served }) => served !== false)
     .flatMap(({ name, schema }): ReadonlyArray<Operation> => {
-      const root = node(node(schema).openAPIV3Schema)
+      const given = node(node(schema).openAPIV3Schema)
+      const root = { ...given, properties: { ...node(given.properties), ...envelope } }
       const shape = Shapes.make(source, [[kind, root]]).of(root)
       const kubernetes = { group, version: text(name) ?? "", kind }
       const common = { base: "", parameters: [], mediaTypes: [], request: shape, response: shape, kubernetes }

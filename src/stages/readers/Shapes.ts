@@ -166,10 +166,14 @@ export const make = (
       return Array.from(found, ([name, schemas]) => [name, join(keyword, schemas)] as const)
     }
     const required = new Set(parts.flatMap((part) => list(part.required)))
+    const own = new Map(gather(parts, "allOf"))
     return new Map(
-      [...new Map([...gather(forms, "anyOf"), ...gather(parts, "allOf")])]
+      [...new Map([...gather(forms, "anyOf"), ...own])]
         .filter(([, schema]) => !hides(schema))
-        .map(([name, schema]) => [name, { name, shape: of(schema), required: required.has(name), navigation: false }])
+        .map(([name, schema]) => [
+          name,
+          { name, shape: of(schema), required: required.has(name), inForm: !own.has(name), navigation: false }
+        ])
     )
   }
 

@@ -1,9 +1,12 @@
-/** The descriptions of APIs in JSON and YAML. An accepted one is also compared with itself, which resolves it. */
+/** The descriptions of APIs in JSON and YAML. An accepted one is also compared with itself, and gives source that parses. */
+import { Script } from "node:vm"
 import * as fc from "fast-check"
 import { stringify } from "yaml"
 import { Unusable } from "../../../src/stages/Description.ts"
 import * as DescriptionFiles from "../../../src/stages/DescriptionFiles.ts"
 import * as Differences from "../../../src/stages/Differences.ts"
+import * as Candidates from "../../../src/stages/generate/Candidates.ts"
+import * as Generation from "../../../src/stages/generate/Generation.ts"
 import { attempt, type Target, type Targets } from "../Target.ts"
 
 const schemasWith = (prefix: string): fc.Arbitrary<Record<string, unknown>> => {
@@ -49,6 +52,13 @@ const target = (documents: fc.Arbitrary<object>): Target => ({
       })
       Differences.totals(pair, Differences.all(pair))
       for (const name of pair.beta.types.keys()) Differences.from(pair, name)
+      const types = Object.fromEntries(
+        (Candidates.all(pair).length > 0 ? Generation.choose(pair, undefined) : []).flatMap(
+          ({ name, from, problem }) => (problem ? [] : [[name, { from }]])
+        )
+      )
+      for (const [file, text] of Generation.make(pair, { stable: "", types }, {}).files)
+        if (file.includes("/resources/")) new Script(text.replace(/^(import .*|export )/gm, ""))
     }, Unusable)
 })
 
