@@ -48,7 +48,8 @@ const auditPolicy = {
   ]
 }
 
-export const start = async (apiServer: string, etcd: string): Promise<Kubernetes> => {
+/** `flags` are further ones for the API server. */
+export const start = async (apiServer: string, etcd: string, ...flags: ReadonlyArray<string>): Promise<Kubernetes> => {
   const folder = scratch()
   const at = (name: string) => join(folder, name)
   const [port, ...others] = await Daemon.freePorts(3)
@@ -107,7 +108,8 @@ export const start = async (apiServer: string, etcd: string): Promise<Kubernetes
       `--audit-policy-file=${at("audit.json")}`,
       `--audit-log-path=${at("audit.log")}`,
       "--audit-log-mode=blocking-strict",
-      "--service-cluster-ip-range=10.0.0.0/24"
+      "--service-cluster-ip-range=10.0.0.0/24",
+      ...flags
     ],
     async () => (await exists("default")) && (await exists("kube-public")) && (await exists("kube-system"))
   ).catch(async (error) => {
