@@ -13,6 +13,10 @@ node-24             nodejs=24.16.0
 mysql               mysql-server=9.6.0
 kubernetes          kubernetes-server=1.34.3 etcd=3.4.16
 gitea               gitea=1.25.5
+postgresql          postgresql=18.6
+vault               vault=2.0.1
+provider-postgresql terraform-provider-postgresql=1.26.0
+provider-vault      terraform-provider-vault=5.9.0
 provider-azuread    terraform-provider-azuread=3.8.0
 provider-random     terraform-provider-random=3.9.0
 provider-kubernetes terraform-provider-kubernetes=3.1.0

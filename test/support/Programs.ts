@@ -20,6 +20,10 @@ const programs = {
   mysql: ["mysql", "bin/mysqld"],
   kubernetes: ["kubernetes", "bin/kube-apiserver"],
   etcd: ["kubernetes", "bin/etcd"],
+  postgresql: ["postgresql", "bin/postgres"],
+  vault: ["vault", "bin/vault"],
+  "provider-postgresql": ["provider-postgresql", "plugins"],
+  "provider-vault": ["provider-vault", "plugins"],
   "provider-azuread": ["provider-azuread", "plugins"],
   "provider-random": ["provider-random", "plugins"],
   "provider-kubernetes": ["provider-kubernetes", "plugins"]
