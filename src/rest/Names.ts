@@ -72,7 +72,12 @@ export interface Member extends Omit<Property, "at" | "names"> {
 }
 
 /** `owner` starts the message about a name that is no attribute. */
-export const members = (owner: string, shape: Field.Shape, style: Case, table: Table = {}): ReadonlyArray<Member> => {
+export const members = (
+  owner: string,
+  shape: Field.Shape,
+  style: Case = "snake",
+  table: Table = {}
+): ReadonlyArray<Member> => {
   if ("element" in shape) return members(owner, shape.element, style, table)
   const fields: ReadonlyMap<string, Field.Field> = shape.kind === "object" ? shape.fields : new Map()
   const stray = Object.keys(table).find((name) => !fields.has(name))

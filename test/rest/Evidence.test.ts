@@ -18,7 +18,7 @@ const turning = async (answer: (request: Request) => Answer | undefined, options
   return lab
 }
 
-test.skip("a well-mannered service gets one read for a create, and no other request that is not needed", async () => {
+test("a well-mannered service gets one read for a create, and no other request that is not needed", async () => {
   const { harness, lines } = await start(plain)
   const step = async (body?: Tree, refresh = false) => {
     expect((await harness.apply({ resources: body ? { [it]: body as never } : {} }, { refresh })).diagnostics).toEqual(
@@ -50,7 +50,7 @@ describe("a reply is about its object", () => {
     expect(state()?.attributes.id).toBe("7")
   })
 
-  test.skip.each([[{ ok: true }], [{ id: "o2", title: "b" }]])(
+  test.each([[{ ok: true }], [{ id: "o2", title: "b" }]])(
     "an update that only answers %j has not happened",
     async (body) => {
       const { error, state } = await turning(({ method }) => (method === "PATCH" ? [200, body] : undefined))
@@ -267,7 +267,7 @@ describe("a write that replaces something", () => {
     expect([seen, lab.objects.get("/things/o1")?.theirs]).toEqual([conditions, version])
   })
 
-  test.skip("is refused if it would erase a value behind a closed gate", async () => {
+  test("is refused if it would erase a value behind a closed gate", async () => {
     const gated = (beta: Beta) => ({ id, note, theme: Attribute.optional(Schema.String, { gate: beta }) })
     const { apply, error, writes } = await start(gated, { updateWith: "PUT" })
     await apply({ theme: "dark" })
@@ -276,6 +276,32 @@ describe("a write that replaces something", () => {
     await error({}, closed)
     expect(await error({ note: "a" }, closed)).toMatch(/would erase.*closed gate beta/)
     expect(writes()).toEqual([])
+  })
+
+  test("is refused if it would undo an edit that was made since the plan", async () => {
+    const { apply, error, objects, writes } = await start(plain, { updateWith: "PUT" })
+    await apply({ title: "a" })
+    objects.set("/things/o1", { id: "o1", title: "a", note: "theirs" })
+    expect(await error({ title: "b" }, { refresh: false })).toMatch(/note changed meanwhile.*Plan again/)
+    expect(writes()).toEqual([])
+  })
+
+  test("keeps the service's keys in a map that is unset, and in the elements that a gate writes", async () => {
+    const mfa = (beta: Beta) => ({
+      ...fields(),
+      rule: Block.list({ name: text, mfa: Attribute.optional(Schema.Boolean, { gate: beta }) })
+    })
+    for (const updateWith of ["PUT", "PATCH", "merge-patch"]) {
+      const { apply, objects } = await start(mfa, { updateWith }, ({ method, body }) => {
+        if (method === "POST") Object.assign(body, { labels: { x: "1", sys: "s" }, rule: [{ name: "a", theirs: 1 }] })
+        return undefined
+      })
+      const rule = [{ name: "a", mfa: true }]
+      await apply({ labels: { x: "1" }, rule })
+      await apply({ rule })
+      const { labels, rule: held } = objects.get("/things/o1") ?? {}
+      expect([labels, held]).toEqual([{ sys: "s" }, [{ name: "a", mfa: true, theirs: 1 }]])
+    }
   })
 
   test("is refused if it would erase what an import could not read, until the operator has set that", async () => {

@@ -148,11 +148,13 @@ const ofMember = (one: Member, place: Place, isShared: boolean, writing: Writing
   // Null is no wish to clear a secret that state may never have had, or what the service chooses.
   if (options.writeOnly || (options.unread && (place.prior ?? null) === null)) return undefined
   if (one.permanent || isChosen) return options.unread ? undefined : kept
-  const keepsKeys =
-    writing.merging && !writing.replacing
-      ? writing.clears && isObject(reveal(place.prior))
-      : Object.keys(Foreign.extraKeys(field, bare(field.shape, place))).length > 0
-  if (options.ignoreExtraKeys && keepsKeys) return encoded(one, { ...place, value: {} }, writing)
+  // Null would take the service's own keys with it.
+  if (options.ignoreExtraKeys) {
+    const own = bare(field.shape, place)
+    const losesKeys = writing.removing && !writing.replacing && writing.clears && isObject(own.prior)
+    if (losesKeys || Object.keys(Foreign.extraKeys(field, own)).length > 0)
+      return encoded(one, { ...place, value: {} }, writing)
+  }
   if (unset === undefined) return writing.clears ? cleared(one, place, isShared, writing) : undefined
   if (!writing.clears && Field.isSingle(field.shape)) return undefined
   return encoded(one, { ...place, value: unset }, writing)

@@ -37,7 +37,8 @@ export interface Context {
 export const make = (owner: string, fields: Fields, location: Location<unknown> & Writes): Endpoint => {
   const { unwrap = (reply) => reply, gone } = location
   const root = Field.make(Declare.object(fields, "block"), "block")
-  const type = { ...location, owner, shape: root.shape }
+  const members = Names.members(owner, root.shape, location.case, location.names)
+  const type = { ...location, owner, shape: root.shape, members }
   const path = Template.make(owner, root.shape, location.path)
   const collection = Template.make(owner, root.shape, location.collection ?? Template.parent(path))
   const forms = Form.all(type, path, collection)
@@ -96,10 +97,6 @@ export const resultOf = ({ members, placing, path }: Endpoint, object: unknown, 
     const isOwner = typeof value === "object" && path.textOf(read, name) === undefined
     return value === undefined || isOwner
   }
-  return placing
-    .filter(isUntold)
-    .reduce((result, name) => Template.withValue(result, name, Template.valueAt(known, name) ?? undefined), {
-      ...read,
-      ...Object.fromEntries(members.filter(stays).map(({ name }) => [name, known[name]]))
-    })
+  const kept = Object.fromEntries(members.filter(stays).map(({ name }) => [name, known[name]]))
+  return Template.withValues({ ...read, ...kept }, placing.filter(isUntold), known)
 }

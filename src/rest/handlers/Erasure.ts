@@ -1,12 +1,20 @@
-/** Refuses a PUT that would erase a value which it cannot send back, because neither state nor a read has it. */
+/**
+ * Refuses a write of the whole object that would change more than the plan showed: erase a value that neither state nor
+ * a read has, or undo an edit that was made since the plan.
+ */
 import * as Effect from "effect/Effect"
+import * as Changes from "../../gates/Changes.ts"
+import * as Merge from "../../kinds/state/Merge.ts"
 import * as Diagnostic from "../../model/diagnostic/Diagnostic.ts"
 import * as Field from "../../model/schema/Field.ts"
+import * as Plain from "../../model/schema/Plain.ts"
 import type { Json } from "../Api.ts"
 import { at, reveal } from "../Json.ts"
 import type { Member } from "../Names.ts"
 import * as Foreign from "./Foreign.ts"
 import type { Form } from "./Form.ts"
+import type { Change } from "./Payload.ts"
+import type { Found } from "./Reading.ts"
 import type { Means, Step } from "./Sending.ts"
 
 interface Compared {
@@ -82,4 +90,29 @@ export const refuse = ({ whole, privateData }: Means, { members }: Form, object:
         `and never shows ${name}, so the import could not learn it. Set it in the configuration. If the object is to have none, remove it again afterwards.`
       )
     : Effect.void
+}
+
+/** The error for an attribute that the plan leaves alone, and that the service no longer has as state does. */
+export const editedMeanwhile = (
+  { endpoint, whole }: Means,
+  form: Form,
+  { object, changes }: Change,
+  { result }: Found
+): Step<never> | undefined => {
+  if (form.sends !== "all") return undefined
+  const { shape } = endpoint.root
+  const gated = new Set(
+    Field.descendants(shape).flatMap(([, field]) => (field.options.gate || field.options.volatile ? [field] : []))
+  )
+  const before = Plain.fromPlain(shape, whole.prior, { problems: [] })
+  const read = Plain.fromPartial(shape, result, { problems: [] })
+  const now = Merge.merge(shape, before, read, { from: "read", zeroIsNull: "in the result", except: gated })
+  const isOverwritten = ({ name, field }: Member): boolean =>
+    !(name in changes) && !(Field.isComputed(field) && (object[name] ?? null) === null)
+  const sent = form.members.filter(isOverwritten)
+  const name = Changes.stable(shape, before, now, gated).find((name) => sent.some((one) => one.name === name))
+  if (name === undefined) return undefined
+  const detail =
+    "The service's value has changed since it was last read, and this update would undo that. Nothing was written. Plan again."
+  return Effect.fail(Diagnostic.failure(`${name} changed meanwhile`, detail, [name]))
 }

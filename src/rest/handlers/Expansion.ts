@@ -5,6 +5,7 @@ import type { Fields } from "../../model/schema/HandlerTypes.ts"
 import type { Gate } from "../../model/schema/References.ts"
 import type { Location, Writes } from "../Options.ts"
 import * as Endpoint from "./Endpoint.ts"
+import * as Form from "./Form.ts"
 import * as Importing from "./Importing.ts"
 import * as Lifecycle from "./Lifecycle.ts"
 import * as Lookup from "./Lookup.ts"
@@ -37,7 +38,7 @@ const check = ({ owner, root, path, forms, placing, members }: Endpoint.Endpoint
   if (unsent && !given.update)
     refuse(`has no update that sends ${unsent.name}. Add it to sends, or give it replace: true.`)
   if (forms.listed && path.key === undefined) refuse("is read from a list, so its path must end in an attribute.")
-  const replaces = forms.update.some(({ method, sends }) => method === "PUT" && sends === "all")
+  const replaces = forms.update.some(Form.replaces)
   if (replaces && Uses.writable(root).filter((gate) => !given.gates?.[gate.name]?.write).length > 1)
     refuse("has two gates, and the PUT of one would drop the other's values. Give one a write.")
   if (given.create) return

@@ -45,7 +45,12 @@ export interface Type extends Location<unknown>, Writes {
   /** Starts a message about the declaration. */
   readonly owner: string
   readonly shape: Field.ObjectShape
+  /** Under the type's own `names`. */
+  readonly members: ReadonlyArray<Names.Member>
 }
+
+/** Whether the service drops whatever the request leaves out, values that no read shows included. */
+export const replaces = ({ method, sends }: Form): boolean => method === "PUT" && sends === "all"
 
 const mergePatch = "application/merge-patch+json"
 
@@ -86,10 +91,13 @@ export const make = (
   if (unknown) refuse(`sends ${unknown}, which is not one of its attributes.`)
   const path = Template.make(owner, shape, request.path)
   const left = unsent(path)
+  const members = request.names
+    ? Names.members(owner, shape, type.case, { ...type.names, ...request.names })
+    : type.members
   return {
     method,
     path,
-    members: Names.members(owner, shape, type.case ?? "snake", { ...type.names, ...request.names }).flatMap((member) =>
+    members: members.flatMap((member) =>
       named.includes(member.name) ? [{ ...member, echo: true }] : listed || left.includes(member.name) ? [] : [member]
     ),
     sends: sends === "all" ? sends : method === "PUT" ? "listed" : "changes",

@@ -93,7 +93,7 @@ export const make = (
         endpoint,
         api,
         version,
-        whole: { ...whole, config: { ...whole.config, ...altered } },
+        whole: { ...whole, adopted: whole.adopted && whole.prior !== null, config: { ...whole.config, ...altered } },
         privateData: context.privateData,
         checkpoint: (result) => context.checkpoint?.(result),
         look: (known) => look(known, context)
@@ -124,7 +124,7 @@ export const make = (
         const { planned } = means.whole
         const changes = Body.withWholeCollections(members, gated, planned)
         const object = { ...planned, ...differing(gated, given) }
-        return Change.all(means, { state: context.state ?? {}, object, changes, follows: true })
+        return Change.all(means, { state: context.state ?? {}, object, changes, follows: true, gate })
       }),
     delete: (state, context) => writing(state, context, {}, (means) => Deletion.remove(means, state))
   }

@@ -71,13 +71,15 @@ export const isRecognised = (
   return !settable.some(({ name, field }) => isSet(known[name]) && (key !== undefined || field.mode === "required"))
 }
 
-/** An import or a data source may ask by another name than the key, such as a login, which the object then has too. */
+/** An import or a data source may ask by another name than the key, such as `me` or a login that the object shows. */
 const isAlias = ({ members, path, placing }: Endpoint.Endpoint, name: string, object: Json, known: Json): boolean => {
   const asked = path.textOf(known, name)?.toLowerCase() ?? ""
   return (
     /\D/.test(asked) &&
     members.every(({ name, field }) => placing.includes(name) || field.fallback !== null || !isSet(known[name])) &&
-    Object.values(object).some((value) => typeof value === "string" && value.toLowerCase() === asked)
+    [...Object.values(object), "me", "self", "current", "latest"].some(
+      (value) => typeof value === "string" && value.toLowerCase() === asked
+    )
   )
 }
 
@@ -142,17 +144,14 @@ export const find = (
       return yield* notAbout(at, at.key ? `it has no ${at.key}` : "it has none of its properties")
 
     const moved = reply.moved !== undefined
-    const fixed = placing.filter((name) => Template.fieldAt(root.shape, name)?.mode === "computed")
+    const fixed = ["id", ...placing].filter((name) => Template.fieldAt(root.shape, name)?.mode === "computed")
     const other = contradicts(endpoint, moved ? fixed : at.names, object, known)
     if (other && !isAlias(endpoint, other, object, known)) return yield* notAbout(at, `it has another ${other}`)
     // The object is the same under a parent's new name, so that must not replace it.
     const parents = placing.filter(
       (name) => moved && name !== endpoint.path.key && Template.fieldAt(root.shape, name)?.options.replace
     )
-    const result = parents.reduce(
-      (result, name) => Template.withValue(result, name, Template.valueAt(known, name)),
-      Endpoint.resultOf(endpoint, object, known)
-    )
+    const result = Template.withValues(Endpoint.resultOf(endpoint, object, known), parents, known)
     return { object, result, etag: reply.headers.etag, moved }
   })
 

@@ -33,7 +33,7 @@ export const underNewParents = ({ endpoint, api, look }: Means, state: Json, inp
         path.textOf(input, name) !== path.textOf(state, name)
     )
     if (renamed.length === 0) return state
-    const next = renamed.reduce((known, name) => Template.withValue(known, name, Template.valueAt(input, name)), state)
+    const next = Template.withValues(state, renamed, input)
     const [there, here] = [yield* look(next), yield* look(state)]
     const isSameId = members.every(({ name, field }) => {
       const [was, is] = [state, there?.result ?? {}].map((object) => path.textOf(object, name))

@@ -54,10 +54,6 @@ const secrets = (members: Endpoint["members"]): ReadonlyArray<string> =>
     return field.holdsSecret ? secrets(members) : []
   })
 
-export const isGone: RestError = new RestError(
-  "The object is no longer on the service, so nothing was written. The next plan will create it anew."
-)
-
 const mostConflicts = 3
 
 /**

@@ -50,6 +50,10 @@ export const withValue = (object: Json, name: string, value: unknown): Json => {
   return { ...object, [first]: rest.length ? withValue(isObject(inner) ? inner : {}, rest.join("."), value) : value }
 }
 
+/** `object` with the values that `source` has under these names. */
+export const withValues = (object: Json, names: ReadonlyArray<string>, source: Json): Json =>
+  names.reduce((result, name) => withValue(result, name, valueAt(source, name) ?? undefined), object)
+
 const textAt = (shape: Field.ObjectShape, object: Json, name: string): string | undefined => {
   const [plain, codec] = [valueAt(object, name) ?? null, fieldAt(shape, name)?.shape.codec]
   const encoded = plain !== null && codec?.transforms ? codec.encode(plain) : { value: plain }

@@ -14,6 +14,9 @@ const mostMisses = 6
 /** For what the service has not said will take a while. */
 export const patience: Duration.Input = "2 minutes"
 
+/** For a replica to catch up. */
+export const moment: Duration.Input = "5 seconds"
+
 const pauses = Schedule.min([Schedule.exponential("100 millis"), Schedule.spaced("5 seconds")])
 
 /** The last result of `read`, which is repeated until `isDone`, or until its pauses add up to `limit`. */
