@@ -42,6 +42,14 @@ export const host = {
   }
 }
 
+/** The settings of a program that prints a credential. */
+export const exec = {
+  api_version: Attribute.required(Schema.String, { description: "The version of the credential that it prints." }),
+  command: Attribute.required(Schema.String, { description: "The program to run." }),
+  args: texts("Its arguments."),
+  env: Attribute.optional(Attribute.map(Schema.String), { sensitive: true, description: "Its variables." })
+}
+
 export const fields = {
   host: Attribute.optional(host.schema, host.options),
   cluster_ca_certificate: text("KUBE_CLUSTER_CA_CERT_DATA", "The certificates to trust for the API server, as PEM."),
@@ -58,15 +66,7 @@ export const fields = {
   client_certificate: text("KUBE_CLIENT_CERT_DATA", "Signs in with this certificate, as PEM."),
   client_key: secret("KUBE_CLIENT_KEY_DATA", "The key of `client_certificate`, as PEM."),
 
-  exec: Block.one(
-    {
-      api_version: Attribute.required(Schema.String, { description: "The version of the credential that it prints." }),
-      command: Attribute.required(Schema.String, { description: "The program to run." }),
-      args: texts("Its arguments."),
-      env: Attribute.optional(Attribute.map(Schema.String), { sensitive: true, description: "Its variables." })
-    },
-    { description: "Signs in with the credential that a program prints." }
-  ),
+  exec: Block.one(exec, { description: "Signs in with the credential that a program prints." }),
 
   config_path: text("KUBE_CONFIG_PATH", "Signs in as this kubeconfig file says."),
   config_paths: Attribute.optional(Schema.Array(Schema.String), {

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs the real programs that the long tests and .ci/run use, from conda-forge, into .tools/NAME (or $PLANSAFE_TOOLS/NAME).
-# Usage: install-tools.sh [NAME...]    With no name, all of them.
+# Usage: install-tools.sh [NAME...]    With no name, all but provider-aws, which has 1.3 GB and is for `npm run test:all`.
 set -euo pipefail
 
 table="
@@ -15,11 +15,13 @@ kubernetes          kubernetes-server=1.34.3 etcd=3.4.16
 gitea               gitea=1.25.5
 postgresql          postgresql=18.6
 vault               vault=2.0.1
-provider-postgresql terraform-provider-postgresql=1.26.0
-provider-vault      terraform-provider-vault=5.9.0
 provider-azuread    terraform-provider-azuread=3.8.0
 provider-random     terraform-provider-random=3.9.0
 provider-kubernetes terraform-provider-kubernetes=3.1.0
+provider-postgresql terraform-provider-postgresql=1.26.0
+provider-vault      terraform-provider-vault=5.9.0
+provider-helm       terraform-provider-helm=3.1.2
+provider-aws        terraform-provider-aws=6.46.0
 actionlint          actionlint=1.7.12
 jq                  jq=1.8.2
 "
@@ -35,7 +37,7 @@ installed() {
   done
 }
 
-[[ $# -gt 0 ]] || set -- $known
+[[ $# -gt 0 ]] || set -- ${known/provider-aws/}
 
 for name in "$@"; do
   if [[ -z $(packages "$name") ]]; then

@@ -2,12 +2,12 @@
 import * as Effect from "effect/Effect"
 import * as Redacted from "effect/Redacted"
 import { type Client, failure } from "plansafe"
+import * as Kubeconfig from "plansafe/config-schemas/kubernetes/kubeconfig"
+import { config } from "plansafe/config-schemas/wrappers/kubernetes"
 import type { Api } from "../kubernetes/api.ts"
 import type { Ignores } from "../kubernetes/configMapV1.ts"
 import { connect } from "../kubernetes/connect.ts"
-import { config } from "./config.ts"
-import * as Kubeconfig from "./kubeconfig.ts"
-import { signIn, type User } from "./user.ts"
+import { signIn } from "./user.ts"
 
 const unsupported = (what: string) =>
   failure(
@@ -39,7 +39,7 @@ export const api: Client<Api & { readonly ignores: Ignores }> = config.client(
         labels: patterns("ignore_labels", ignore_labels),
         annotations: patterns("ignore_annotations", ignore_annotations)
       }
-      const user: User = {
+      const user: Kubeconfig.User = {
         ...file?.user(),
         ...(auth._tag === "token" && { token: Redacted.value(auth.token) }),
         ...(auth._tag === "basic" && { username: auth.username, password: Redacted.value(auth.password) }),

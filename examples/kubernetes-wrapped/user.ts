@@ -5,23 +5,8 @@ import * as Option from "effect/Option"
 import * as Redacted from "effect/Redacted"
 import * as Schema from "effect/Schema"
 import { failure } from "plansafe"
+import type { Exec, User } from "plansafe/config-schemas/kubernetes/kubeconfig"
 import { basic, type Connection } from "../kubernetes/connect.ts"
-
-interface Exec {
-  readonly api_version: string
-  readonly command: string
-  readonly args: ReadonlyArray<string> | null
-  readonly env: Readonly<Record<string, string>> | null
-}
-
-export interface User {
-  readonly token?: string | undefined
-  readonly username?: string | undefined
-  readonly password?: string | undefined
-  readonly certificate?: string | undefined
-  readonly key?: string | undefined
-  readonly exec?: Exec | undefined
-}
 
 const text = Schema.optional(Schema.String)
 const Status = Schema.Struct({

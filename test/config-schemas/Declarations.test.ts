@@ -2,9 +2,13 @@ import { readdirSync, readFileSync } from "node:fs"
 import { join } from "node:path"
 import * as Effect from "effect/Effect"
 import { Host, Provider } from "plansafe"
+import aws from "plansafe/config-schemas/aws"
 import azuread from "plansafe/config-schemas/azuread"
+import helm from "plansafe/config-schemas/helm"
 import kubernetes from "plansafe/config-schemas/kubernetes"
 import mysql from "plansafe/config-schemas/mysql"
+import postgresql from "plansafe/config-schemas/postgresql"
+import vault from "plansafe/config-schemas/vault"
 import { expect, test } from "vitest"
 import { type BlockJson, toBlock } from "../../scripts/conformance/SchemaJson.ts"
 import * as Wire from "../../src/model/schema/Wire.ts"
@@ -12,11 +16,15 @@ import { root, scratch } from "../support/Build.ts"
 import { schemasOf } from "../support/Schemas.ts"
 import { withShared } from "../support/Shared.ts"
 
-const configs = { azuread, kubernetes, mysql }
+const configs = { aws, azuread, helm, kubernetes, mysql, postgresql, vault }
 const folder = join(root, "config-schemas")
 
 test("each declaration has a JSON Schema that is up to date", () => {
-  expect(readdirSync(folder).sort()).toEqual(Object.keys(configs).flatMap((name) => [`${name}.json`, `${name}.ts`]))
+  expect(
+    readdirSync(folder)
+      .filter((name) => name.includes("."))
+      .sort()
+  ).toEqual(Object.keys(configs).flatMap((name) => [`${name}.json`, `${name}.ts`]))
   for (const [name, config] of Object.entries(configs)) {
     const committed = JSON.parse(readFileSync(join(folder, `${name}.json`), "utf8"))
     expect(committed, `${name}.json is stale: run \`npm run config-schemas\``).toEqual(config.jsonSchema(name))

@@ -24,6 +24,8 @@ const programs = {
   vault: ["vault", "bin/vault"],
   "provider-postgresql": ["provider-postgresql", "plugins"],
   "provider-vault": ["provider-vault", "plugins"],
+  "provider-helm": ["provider-helm", "plugins"],
+  "provider-aws": ["provider-aws", "plugins"],
   "provider-azuread": ["provider-azuread", "plugins"],
   "provider-random": ["provider-random", "plugins"],
   "provider-kubernetes": ["provider-kubernetes", "plugins"]

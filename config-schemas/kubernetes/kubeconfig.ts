@@ -4,7 +4,22 @@ import { homedir } from "node:os"
 import { dirname, resolve } from "node:path"
 import * as Schema from "effect/Schema"
 import * as Yaml from "yaml"
-import type { User } from "./user.ts"
+
+export interface Exec {
+  readonly api_version: string
+  readonly command: string
+  readonly args: ReadonlyArray<string> | null
+  readonly env: Readonly<Record<string, string>> | null
+}
+
+export interface User {
+  readonly token?: string | undefined
+  readonly username?: string | undefined
+  readonly password?: string | undefined
+  readonly certificate?: string | undefined
+  readonly key?: string | undefined
+  readonly exec?: Exec | undefined
+}
 
 export interface Choice {
   readonly config_path?: string | null
@@ -37,6 +52,7 @@ const parse = (path: string): typeof File.Type => {
 
 export interface Chosen {
   readonly server: string
+  readonly tlsServerName: string | undefined
   ca(): string | undefined
   user(): User
   /** The keys in use that only the released provider acts on. */
@@ -81,6 +97,7 @@ export const read = (choice: Choice): Chosen | undefined => {
   }
   return {
     server,
+    tlsServerName: cluster.text("tls-server-name"),
     ca: () => cluster.content("certificate-authority"),
     user: () => ({
       token: user.content("tokenFile")?.trim() ?? user.text("token"),
@@ -94,14 +111,11 @@ export const read = (choice: Choice): Chosen | undefined => {
   }
 }
 
-/** The certificates that the kubeconfig trusts for `host`. A file that is about another server has no say. */
-export const caOf = (settings: Choice & { readonly host: string | null }): string | undefined => {
-  const { host } = settings
+/** The same, and also undefined for a faulty file. If the file is needed, whatever needs it reports that. */
+export const readIfSound = (choice: Choice): Chosen | undefined => {
   try {
-    const chosen = read(settings)
-    return chosen?.server === host ? chosen.ca() : undefined
+    return read(choice)
   } catch {
-    // If the file is needed, whatever needs it reports this.
     return undefined
   }
 }

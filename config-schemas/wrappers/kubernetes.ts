@@ -1,8 +1,8 @@
-/** The released provider's settings. plansafe resolves them, and hands over those of one way to sign in. */
+/** hashicorp/kubernetes behind plansafe, which hands it the settings of one way to sign in. */
 import { existsSync } from "node:fs"
-import { Attribute, ProviderConfig } from "plansafe"
-import { fields, host, options } from "plansafe/config-schemas/kubernetes"
-import * as Kubeconfig from "./kubeconfig.ts"
+import { Attribute, Provider, ProviderConfig } from "plansafe"
+import * as Kubeconfig from "../kubernetes/kubeconfig.ts"
+import { fields, host, options } from "../kubernetes.ts"
 
 /** In a pod the released provider finds the cluster itself. Anywhere else, without a host it would dial localhost. */
 const inPod =
@@ -10,6 +10,12 @@ const inPod =
   existsSync("/var/run/secrets/kubernetes.io/serviceaccount/token")
 
 const { token, basic, exec_plugin, kubeconfig, kubeconfigs, certificate } = options.alternatives.auth
+
+/** What the kubeconfig says of `host`. A file that is about another server has no say. */
+const clusterOf = (settings: Kubeconfig.Choice & { readonly host: string | null }): Kubeconfig.Chosen | undefined => {
+  const chosen = Kubeconfig.readIfSound(settings)
+  return chosen?.server === settings.host ? chosen : undefined
+}
 
 export const config = ProviderConfig.make(
   {
@@ -40,7 +46,13 @@ export const config = ProviderConfig.make(
           throw new Error("The file in config_path or config_paths does not exist.")
         return server as string
       },
-      cluster_ca_certificate: (settings) => (settings.insecure ? undefined : Kubeconfig.caOf(settings)) as string
+      cluster_ca_certificate: (settings) => (settings.insecure ? undefined : clusterOf(settings)?.ca()) as string,
+      // Given a `host`, the released provider forgets the kubeconfig's name for it.
+      tls_server_name: (settings) => clusterOf(settings)?.tlsServerName as string
     }
   }
 )
+
+export const wrapping = { config }
+
+export default Provider.wrap("kubernetes", wrapping)

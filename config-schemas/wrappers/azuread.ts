@@ -1,7 +1,8 @@
-/** The settings of `examples/azuread`, adjusted to how the released provider picks its cloud and signs in. */
+/** hashicorp/azuread behind plansafe. The types that call Microsoft Graph's beta API need an opt-in. */
 import * as Schema from "effect/Schema"
-import { Attribute, ProviderConfig, Source } from "plansafe"
-import { fields, options } from "plansafe/config-schemas/azuread"
+import { Attribute, Provider, ProviderConfig, Source } from "plansafe"
+import { stable } from "../azuread/stable.ts"
+import { fields, options } from "../azuread.ts"
 
 const clouds = ["global", "usgovernmentl4", "usgovernmentl5", "china", "canary"]
 const aliases = new Map(Object.entries({ public: "global", usgovernment: "usgovernmentl4", dod: "usgovernmentl5" }))
@@ -51,3 +52,7 @@ export const beta = config.gate("beta", {
   disable: "disable_beta_features",
   default: "closed"
 })
+
+export const wrapping = { config, gated: [{ gate: beta, allExcept: stable }] }
+
+export default Provider.wrap("azuread", wrapping)

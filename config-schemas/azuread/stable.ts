@@ -1,4 +1,4 @@
-/** The types whose source in 3.8.0 reaches no beta client. The README says how that was established. */
+/** The types whose source in 3.8.0 reaches no beta client. examples/azuread-wrapped/README.md says how that was established. */
 export const stable: ReadonlyArray<string> = [
   "azuread_administrative_unit_member",
   "azuread_administrative_unit_role_member",

@@ -1,0 +1,7 @@
+/** cyrilgdn/postgresql behind plansafe. Its target is the host and the port. */
+import { Provider } from "plansafe"
+import config from "../postgresql.ts"
+
+export const wrapping = { config }
+
+export default Provider.wrap("postgresql", wrapping)
