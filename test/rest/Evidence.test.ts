@@ -42,6 +42,18 @@ describe("a reply is about its object", () => {
     }
   )
 
+  test("an import that gets {} adopts nothing", async () => {
+    const { error, state } = await start(
+      () => ({ name, title: text }),
+      { path: "/things/{name}" },
+      () => [200, {}]
+    )
+    expect(await error({ name: "n", title: "a" }, { import: { [it]: "n" } })).toContain(
+      "not the object that was asked for"
+    )
+    expect(state()).toBeUndefined()
+  })
+
   test("an object that does not show its id is known by its properties, and an import may ask by an alias", async () => {
     const silent = await turning(() => [200, { title: "a" }])
     expect(await silent.apply({ title: "a" })).toEqual([])

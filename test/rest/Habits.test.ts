@@ -166,6 +166,29 @@ describe("renames", () => {
     expect([writes(), state()?.attributes.zone]).toEqual([[], "old"])
   })
 
+  test("a child that can only be listed follows too, and its secret is not sent again", async () => {
+    const secret = { key_wo: Attribute.required(Schema.String, { writeOnly: true }), key_wo_version: note }
+    let zone = "old"
+    const lab = await start(
+      () => ({ zone: text, name, ...secret }),
+      {
+        path: "/zones/{zone}/things/{name}",
+        updateWith: "PUT",
+        names: { key_wo_version: null },
+        requests: { read: { list: true } }
+      },
+      ({ method, url }) => {
+        if (method !== "GET") return undefined
+        return url.includes(zone)
+          ? [200, [...lab.objects.values()]]
+          : [301, "", { location: `/v1/zones/${zone}/things` }]
+      }
+    )
+    await lab.apply({ zone, name: "n", key_wo: "k" })
+    zone = "new"
+    expect(await lab.apply({ zone, name: "n", key_wo: "k" })).toEqual([])
+  })
+
   test("a parent that only the collection names is checked there", async () => {
     const lab = await start(
       () => ({ zone: text, id }),

@@ -58,7 +58,7 @@ export const contradicts = (
 
 /** Whether the object shows its key, or else something that the operator has set. `{}` and `{"ok":true}` do not. */
 export const isRecognised = (
-  { members, path, placing }: Endpoint.Endpoint,
+  { members, path, placing, root }: Endpoint.Endpoint,
   key: string | undefined,
   object: Json,
   known: Json
@@ -67,8 +67,12 @@ export const isRecognised = (
   if (key !== undefined && path.textOf(read, key)) return true
   const settable = members.filter((one) => isShown(one) && !placing.includes(one.name))
   if (settable.some(({ name }) => read[name] !== undefined)) return true
-  // With no key to show, an object whose optional values have all been cleared may well be empty.
-  return !settable.some(({ name, field }) => isSet(known[name]) && (key !== undefined || field.mode === "required"))
+  if (key !== undefined && Object.keys(object).length === 0 && Template.fieldAt(root.shape, key)?.mode === "computed")
+    return false
+  // With no key to show, an object whose optional values have all been cleared may well be empty. An import has only nulls.
+  return !settable.some(({ name, field }) =>
+    field.mode === "required" ? known[name] === null || isSet(known[name]) : key !== undefined && isSet(known[name])
+  )
 }
 
 /** An import or a data source may ask by another name than the key, such as `me` or a login that the object shows. */

@@ -17,58 +17,68 @@ const changeable = ({ placing, root }: Endpoint.Endpoint): ReadonlyArray<string>
     return field?.mode !== "computed" && field?.options.replace !== true
   })
 
+/** Whether the computed ids are the same, but for one that is made of the old names. */
+const hasSameIds = (
+  { members, path }: Endpoint.Endpoint,
+  state: Json,
+  found: Json,
+  old: ReadonlyArray<string | undefined>
+): boolean =>
+  members.every(({ name, field }) => {
+    if (field.mode !== "computed" || !/(^|_)(uu?)?id$/.test(name)) return true
+    const [was, is] = [path.textOf(state, name), path.textOf(found, name)]
+    return !was || !is || was === is || mentions(was, old)
+  })
+
+/** Whether the old address still has an object of its own. */
+const isLeftBehind = ({ endpoint, api, look }: Means, state: Json): Step<boolean> =>
+  Effect.gen(function* () {
+    const found = yield* look(state)
+    if (!found || !endpoint.forms.listed) return found !== null && !found.moved
+    const { path, query } = yield* endpoint.forms.read.address(state)
+    return (yield* api.find(path, query))?.moved === undefined
+  })
+
 /**
  * `state` under the parents that `input` names. No request moves an object to another parent, so the parent must have
  * been renamed: the object is at the new address, and the old one is gone or leads there.
  */
-export const underNewParents = ({ endpoint, api, look }: Means, state: Json, input: Json): Step<Json> =>
+export const underNewParents = (means: Means, state: Json, input: Json): Step<Json> =>
   Effect.gen(function* () {
-    const { path, forms, members } = endpoint
+    const { endpoint, api, look } = means
+    const { path, forms, collection } = endpoint
     const isSent = (name: string) => forms.update.some(({ members }) => members.some((one) => one.name === name))
-    const renamed = changeable(endpoint).filter(
-      (name) =>
-        name !== path.key &&
-        !isSent(name) &&
-        path.textOf(input, name) &&
-        path.textOf(input, name) !== path.textOf(state, name)
-    )
+    const differs = (name: string) => ![undefined, path.textOf(state, name)].includes(path.textOf(input, name))
+    const renamed = changeable(endpoint).filter((name) => name !== path.key && !isSent(name) && differs(name))
     if (renamed.length === 0) return state
     const next = Template.withValues(state, renamed, input)
-    const [there, here] = [yield* look(next), yield* look(state)]
-    const isSameId = members.every(({ name, field }) => {
-      const [was, is] = [state, there?.result ?? {}].map((object) => path.textOf(object, name))
-      return (
-        field.mode !== "computed" ||
-        !/(^|_)(uu?)?id$/.test(name) ||
-        !was ||
-        !is ||
-        was === is ||
-        mentions(
-          was,
-          renamed.map((one) => path.textOf(state, one))
-        )
-      )
-    })
-    const isRespelt = renamed.every(
-      (name) => path.textOf(state, name)?.toLowerCase() === path.textOf(next, name)?.toLowerCase()
-    )
-    const isOne =
-      here === null || here.moved || isRespelt || !renamed.some((name) => forms.read.path.names.includes(name))
-    // A read by an id of its own finds the object whatever its parent is called.
-    const shown = Endpoint.resultOf(endpoint, there?.object, {})
-    const isUntold = renamed.some((name) => !forms.read.path.names.includes(name) && !path.textOf(shown, name))
-    const isUnder =
-      there &&
-      !Reading.contradicts(endpoint, renamed, there.object, next) &&
-      (!isUntold || (yield* Reading.inList(endpoint, api, next, endpoint.collection)))
-    if (isUnder && isSameId && isOne) return next
-    return yield* Effect.fail(
+    const refusal = Effect.fail(
       Diagnostic.failure(
         `The object is not under its new ${Prose.list(renamed)}`,
         "It follows a parent that has been renamed, but no update moves it to another, so it was left as it is. To delete it and create it there, apply again with -replace and its address.",
         renamed[0]?.split(".").slice(0, 1)
       )
     )
+    const found = yield* look(next)
+    if (!found || Reading.contradicts(endpoint, renamed, found.object, next)) return yield* refusal
+    if (
+      !hasSameIds(
+        endpoint,
+        state,
+        found.result,
+        renamed.map((name) => path.textOf(state, name))
+      )
+    )
+      return yield* refusal
+
+    const inAddress = renamed.filter((name) => forms.read.path.names.includes(name))
+    const isRespelt = (name: string) =>
+      path.textOf(state, name)?.toLowerCase() === path.textOf(next, name)?.toLowerCase()
+    if (!inAddress.every(isRespelt) && (yield* isLeftBehind(means, state))) return yield* refusal
+    // A read by an id of its own finds the object whatever its parent is called, and may not show which that is.
+    const shown = Endpoint.resultOf(endpoint, found.object, {})
+    const isUntold = renamed.some((name) => !inAddress.includes(name) && !path.textOf(shown, name))
+    return isUntold && !(yield* Reading.inList(endpoint, api, next, collection)) ? yield* refusal : next
   })
 
 /** Whether a text has one of these names as a whole word, as a URL has. */
