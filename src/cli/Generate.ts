@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs"
 import { isAbsolute, join } from "node:path"
 import * as Schema from "effect/Schema"
-import { type Pair, refuse } from "../stages/Description.ts"
+import { type Pair, printable, refuse } from "../stages/Description.ts"
 import * as DescriptionFiles from "../stages/DescriptionFiles.ts"
 import * as Corrections from "../stages/generate/Corrections.ts"
 import * as Generation from "../stages/generate/Generation.ts"
@@ -28,7 +28,7 @@ const gatesIn = (path: string): Generation.Gates => {
 
 export const warn = (pair: Pair, { notes }: Generation.Generated): void => {
   for (const warning of Report.warnings(pair)) console.error(`warning: ${warning}`)
-  for (const note of notes) console.error(`note: ${Report.printable(note)}`)
+  for (const note of notes) console.error(`note: ${printable(note)}`)
 }
 
 /** `directory` is the project's folder. */

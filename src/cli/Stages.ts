@@ -1,7 +1,7 @@
 /** `plansafe stages`: what a service's beta API has that its stable one lacks, and whether a provider's gates agree. */
 import * as Exceptions from "../stages/check/Exceptions.ts"
 import * as GateCheck from "../stages/check/GateCheck.ts"
-import type { Pair } from "../stages/Description.ts"
+import { type Pair, printable } from "../stages/Description.ts"
 import * as DescriptionFiles from "../stages/DescriptionFiles.ts"
 import * as Differences from "../stages/Differences.ts"
 import * as Report from "../stages/Report.ts"
@@ -14,7 +14,7 @@ export interface Options {
 }
 
 const shown = (names: ReadonlyArray<string>): string =>
-  Report.printable(names.slice(0, 5).join(", ")) + (names.length > 5 ? ` and ${names.length - 5} more` : "")
+  printable(names.slice(0, 5).join(", ")) + (names.length > 5 ? ` and ${names.length - 5} more` : "")
 
 /** The qualified name of the one type that `given` means. Letter case counts only where it tells types apart. */
 const typeNamed = ({ v1, beta }: Pair, given: string): string => {

@@ -108,8 +108,15 @@ export interface Pair {
 
 export const limits = { mebibytes: 64, yamlMebibytes: 16, nesting: 100, paths: 200_000 } as const
 
+/** A name from a file cannot break a line or steer the terminal. */
+export const printable = (text: string): string => text.replace(/[\p{Cc}\p{Cf}]/gu, "\uFFFD")
+
 /** A fault in what the author gave. Its message starts with the place. */
-export class Unusable extends Error {}
+export class Unusable extends Error {
+  constructor(message: string) {
+    super(message.split("\n").map(printable).join("\n"))
+  }
+}
 
 export const refuse = (place: string, problem: string): never => {
   throw new Unusable(`${place}: ${problem}`)

@@ -3,7 +3,9 @@ import { createReadStream } from "node:fs"
 import { readdir, stat } from "node:fs/promises"
 import { join } from "node:path"
 import { buffer } from "node:stream/consumers"
-import { parseAllDocuments } from "yaml"
+import { parseAllDocuments, type YAMLError } from "yaml"
+import { pasted } from "../config/sources/Syntax.ts"
+import * as Bases from "./Bases.ts"
 import { type Description, limits, type Pair, refuse } from "./Description.ts"
 import * as Csdl from "./readers/Csdl.ts"
 import * as Discovery from "./readers/Discovery.ts"
@@ -35,13 +37,21 @@ export const textOf = (file: string): Promise<string> => {
     .catch((error: NodeJS.ErrnoException) => refuse(file, unreadable[error.code ?? ""] ?? error.message))
 }
 
+/** A parser's complaint in one line, with the line's number and, for what was pasted, the way out. */
+const malformed = (text: string, file: string, format: string, error: Error & Pick<YAMLError, "linePos">): never => {
+  const position = /at position (\d+)/.exec(error.message)?.[1]
+  const line = position ? text.slice(0, Number(position)).split("\n").length : error.linePos?.[0].line
+  const reason = /^[^\n]{0,160}/.exec(error.message)?.[0].replace(/( in JSON)? at (line|position) \d.*|\.$/, "")
+  const advice = pasted(text, 1) ?? pasted(text, line ?? 1)
+  return refuse(line ? `${file}:${line}` : file, `this is not well-formed ${format} (${advice ?? reason}).`)
+}
+
 /** The values of a JSON text, or of the documents of a YAML one. */
-export const valuesOf = (text: string, file: string): ReadonlyArray<unknown> => {
-  const reasonOf = (error: unknown): string =>
-    /^[^\n]{0,160}/.exec((error as Error).message)?.[0].replace(/[:.]$/, "") ?? ""
-  const isJson = /^\s*[{[]/.test(text)
-  if (!isJson && text.length > limits.yamlMebibytes * 2 ** 20)
+export const valuesOf = (given: string, file: string): ReadonlyArray<unknown> => {
+  const isJson = /^\s*([{[]|\/[/*])/.test(given)
+  if (!isJson && given.length > limits.yamlMebibytes * 2 ** 20)
     refuse(file, `the file is larger than ${limits.yamlMebibytes} MiB, which is the limit for YAML. Give it as JSON.`)
+  const text = given.replace(/\r\n?/g, "\n")
   try {
     if (isJson) return [JSON.parse(text)]
     // The search for a repeated key takes time in the square of their number.
@@ -50,7 +60,7 @@ export const valuesOf = (text: string, file: string): ReadonlyArray<unknown> => 
       return document.toJS({ maxAliasCount: 10_000 })
     })
   } catch (error) {
-    return refuse(file, `this is not well-formed ${isJson ? "JSON" : "YAML"} (${reasonOf(error)}).`)
+    return malformed(text, file, isJson ? "JSON" : "YAML", error as Error)
   }
 }
 
@@ -119,7 +129,7 @@ export const pairOf = (stable: Given, beta?: Given): Pair => {
   }
   if (beta && pair.v1.format !== pair.beta.format)
     refuse(beta.place, `this is ${pair.beta.format}, and ${stable.place} is ${pair.v1.format}. Give two of one kind.`)
-  return pair
+  return Bases.split(pair)
 }
 
 export const read = async (stable: string, beta?: string): Promise<Pair> =>

@@ -1,12 +1,9 @@
 /** Differences and findings as text. */
 import { type Finding, isFailure } from "./check/GateCheck.ts"
-import type { Pair } from "./Description.ts"
+import { type Pair, printable } from "./Description.ts"
 import type { Differences } from "./Differences.ts"
 
 type Row = readonly [name: string, detail: string]
-
-/** A name from a file cannot break a line or steer the terminal. */
-export const printable = (text: string): string => text.replace(/[\p{Cc}\p{Cf}]/gu, "\uFFFD")
 
 /** Ask after the work is done, since a reference is found to be broken only when it is followed. */
 export const warnings = ({ v1, beta }: Pair): ReadonlyArray<string> =>

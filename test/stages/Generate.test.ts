@@ -231,6 +231,20 @@ test("Google's id and update mask go in the query", async () => {
   })
 })
 
+test("one file with a version in its paths gives each gate its base", async () => {
+  const [id, marks] = [{ ...string, readOnly: true }, { "x-beta": true }]
+  const paths = {
+    "/health": { get: {} },
+    ...collection("/api/beta/widgets", object({ id, glow: string }), marks),
+    ...collection("/api/v1/widgets", object({ id })),
+    ...collection("/api/v1/gadgets", object({ id }), marks)
+  }
+  const project = await init(openApi({}, paths, ""))
+  expect((await fieldsOf(project)).glow?.options.gate).toMatchObject({ name: "beta", api: true })
+  expect((await project.load()).types.resources.get("acme_gadget")?.gate).toMatchObject({ api: false })
+  expect(filesIn(project.folder).join()).toContain('{ stable: origin + "/api/v1", beta: origin + "/api/beta" }')
+})
+
 test("a CRD's beta version has a base and an apiVersion of its own", async () => {
   const { folder } = await init(crd("Widget", { v1: { size: string }, v1beta1: { size: string, burst: string } }))
   const text = filesIn(folder).join()

@@ -47,6 +47,7 @@ test.each<[string, (document: object) => string]>([
   ["JSON", (document) => JSON.stringify(document)],
   ["JSON with a BOM and CRLF", (document) => `\uFEFF\r\n${JSON.stringify(document, null, 2).replaceAll("\n", "\r\n")}`],
   ["YAML", (document) => stringify(document)],
+  ["YAML with CR", (document) => stringify(document).replaceAll("\n", "\r")],
   ["YAML with a BOM and CRLF", (document) => `\uFEFF${stringify(document).replaceAll("\n", "\r\n")}`],
   [
     "Swagger",
@@ -148,6 +149,7 @@ test.each([
   ['{"openapi":', "this is not well-formed JSON"],
   ["openapi: 3.0.0\n  paths: [", "this is not well-formed YAML"],
   [`a0: &a0 1\n${bomb}`, "this is not well-formed YAML"],
+  ["```yaml\nopenapi: 3.0.0\n```", "remove the Markdown fence"],
   ["kind: CustomResourceDefinition", "needs spec.group"],
   [`a: ${"b".repeat(16 * 2 ** 20)}`, "larger than 16 MiB"],
   [JSON.stringify(widgets({ deep: nested(101) })), "more than 100 deep"]

@@ -75,6 +75,8 @@ const ofAttributes = (type: KitType, sightings: ReadonlyMap<string, Sightings.Si
 
 const ofType = (pair: Pair, type: KitType): ReadonlyArray<Finding> => {
   const subject = type.address
+  if (!pair.v1.root && pair.v1.operations.length + pair.beta.operations.length === 0)
+    return [{ kind: "unmatched", subject, detail: "the descriptions have no paths" }]
   const found = type.requests.flatMap((request) => {
     const routes = Routes.find(pair, request.method, request.paths)
     return routes ? [[request, routes] as const] : []

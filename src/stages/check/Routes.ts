@@ -1,4 +1,6 @@
 /** Finds what a description says of a request that a provider makes. The provider's base URL is not known here. */
+
+import { isVersion } from "../Bases.ts"
 import {
   type Description,
   innermost,
@@ -8,7 +10,6 @@ import {
   type Shape,
   segmentsOf
 } from "../Description.ts"
-import { isVersion } from "../readers/Declared.ts"
 
 export interface Route {
   readonly request: Shape | undefined

@@ -1,7 +1,7 @@
 /** Finds in a pair of descriptions the objects that can be resources: those that can be created, read and deleted. */
 import { nearest } from "../../model/diagnostic/Suggestion.ts"
+import { isVersion } from "../Bases.ts"
 import { type Description, keyOf, type Operation, outline, type Pair, segmentsOf, Unusable } from "../Description.ts"
-import { isVersion } from "../readers/Declared.ts"
 import { snake, unique } from "./Code.ts"
 
 export interface Lifecycle {

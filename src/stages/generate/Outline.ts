@@ -86,6 +86,12 @@ const demandPlain = ({ read, create }: Lifecycle, from: string): void => {
     refuse(from, "it is created by a long operation. Declare it by hand, with the option operation.")
 }
 
+/** For an operation that only beta has, the base that it would have in the stable API. */
+const stableBase = ({ v1: { operations } }: Pair, { base }: Operation): string => {
+  const bases = [...new Set(operations.map((one) => one.base))].sort((a, b) => b.length - a.length)
+  return bases.includes(base) ? base : (bases[0] ?? base)
+}
+
 /** `before` has the paths that were gated when the source was last generated. */
 export const of = (
   { pair, corrections, seen }: Context,
@@ -99,7 +105,7 @@ export const of = (
   const { v1, beta, home, from } = candidate
   const { kubernetes } = home.read
   demandPlain(home, from)
-  const stable = (v1?.read ?? (kubernetes ? undefined : pair.v1.operations[0]) ?? home.read).base
+  const stable = v1 || kubernetes ? home.read.base : stableBase(pair, home.read)
   const api = beta !== undefined && (beta.read.base !== stable || pair.v1.origin !== pair.beta.origin)
 
   const [kept, gated, graduated] = [new Set(before), [] as Array<string>, [] as Array<string>]

@@ -1,6 +1,6 @@
 /** Reads a Google API Discovery document. */
 import { type Description, type Operation, segmentsOf } from "../Description.ts"
-import { rebased, typesOf } from "./Declared.ts"
+import { typesOf } from "./Declared.ts"
 import { entries, isNode, type Node, text } from "./Node.ts"
 import * as Shapes from "./Shapes.ts"
 
@@ -35,7 +35,7 @@ export const read = (source: Shapes.Source): Description => {
   return {
     format: "Discovery",
     types: typesOf(schemas, shapes),
-    operations: rebased(operations),
+    operations,
     origin: text(root.rootUrl)?.replace(/\/$/, ""),
     signIn: { scheme: "bearer" },
     warnings

@@ -1,6 +1,6 @@
 /** Reads OpenAPI 2 (Swagger) and 3. */
 import { type Description, type GroupVersionKind, type Operation, type SignIn, segmentsOf } from "../Description.ts"
-import { rebased, typesOf } from "./Declared.ts"
+import { typesOf } from "./Declared.ts"
 import { entries, isNode, isPreview, list, type Node, node, nodes, text } from "./Node.ts"
 import * as Shapes from "./Shapes.ts"
 
@@ -89,7 +89,7 @@ export const read = (source: Shapes.Source): Description => {
   return {
     format: isKubernetes ? "Kubernetes" : "OpenAPI",
     types: isKubernetes ? new Map() : typesOf(schemas, shapes),
-    operations: isKubernetes ? operations : rebased(operations),
+    operations,
     origin: origin?.replace(/^\/\//, "https://"),
     signIn: signInOf(root),
     warnings
