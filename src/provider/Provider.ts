@@ -92,8 +92,9 @@ const assemble = (name: string, options: Parts, wrapping: Wrapping.Wrapping | un
   }
   const { config = ProviderConfig.make({}), layer } = options
   const hasTypes = wrapping !== undefined || Kinds.keys.some((key) => key !== "functions" && options[key]?.length)
+  const identifying = new Set([...config.declaration.identifying, ...(wrapping?.identify ? [wrapping.identify] : [])])
   const declaration = {
-    ...Declaration.withControls(config.declaration, name, hasTypes),
+    ...Declaration.withControls({ ...config.declaration, identifying }, name, hasTypes),
     foreignBlock: wrapping !== undefined
   }
   const services = layer && Services.make(declaration, layer)
@@ -158,5 +159,7 @@ export const wrap = <
      * hold it back while they are unknown. Unless this is given, every setting does.
      */
     readonly connection?: ReadonlyArray<string>
+    /** Where the service says who it is. That is read once a run, and is then the target, as with a client's `identify`. */
+    readonly identify?: Wrapping.Identify
   } & NoInfer<Providing<ServicesOf<Resources | DataSources | Ephemerals | Lists | Actions>>>
-): Provider => assemble(name, options, Wrapping.make(options.config, options.gated ?? [], options.connection))
+): Provider => assemble(name, options, Wrapping.make(options.config, options))

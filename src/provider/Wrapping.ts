@@ -15,17 +15,20 @@ export type Gating =
       readonly allExcept: ReadonlyArray<string>
     }
 
+/** A data source of the child that takes no argument, and its attribute with the id of the account or cluster. */
+export interface Identify {
+  readonly dataSource: string
+  readonly attribute: string
+}
+
 export interface Wrapping {
   readonly gated: ReadonlyArray<Gating>
-  readonly connection: ReadonlyArray<string> | undefined
+  readonly connection?: ReadonlyArray<string> | undefined
+  readonly identify?: Identify | undefined
 }
 
 /** Throws a `DeclarationError`. The names are checked against the child's schema when the provider is built. */
-export const make = (
-  config: ProviderConfig.Any,
-  gated: ReadonlyArray<Gating>,
-  connection: Wrapping["connection"]
-): Wrapping => {
+export const make = (config: ProviderConfig.Any, { gated = [], connection, identify }: Partial<Wrapping>): Wrapping => {
   for (const one of gated) {
     const { gate } = one
     if (!config.declaration.gates.includes(gate))
@@ -37,5 +40,5 @@ export const make = (
         `The gate ${gate.name} names the path ${path}, but the wrapped provider may call the ${gate.name} API for that type whatever is set. Gate the whole type, or use config.feature if there is no second API.`
       )
   }
-  return { gated, connection }
+  return { gated, connection, identify }
 }

@@ -77,11 +77,7 @@ const around = (
       return child
     },
     // The spare plans while settings are unknown, and no variable may stand in for those.
-    () =>
-      start(
-        Object.fromEntries(ChildSettings.variables(provider.declaration.root).map((name) => [name, undefined])),
-        () => {}
-      )
+    () => start(ChildSettings.withValue(ChildSettings.variables(provider.declaration.root), undefined), () => {})
   )
 
   const declared = own(provider, link).catch(() => provider)

@@ -12,9 +12,9 @@ import * as Protobuf from "../protocol/Protobuf.ts"
 import * as Link from "./Link.ts"
 import * as Marks from "./Marks.ts"
 import * as Places from "./Places.ts"
-import { locate } from "./Resources.ts"
 import type { Intercept, Wrapper } from "./Subject.ts"
 import { isError } from "./Validators.ts"
+import { locate } from "./Whereabouts.ts"
 
 /** The target of an object of a type that only we have, which keeps it in an attribute. */
 const targetIn = (json = ""): Marks.Marks => {
@@ -51,8 +51,7 @@ export const make = ({ protocol, link, configuration }: Wrapper): ReadonlyArray<
     })
     if (outcome === "defer") {
       const { block, type } = yield* subject.described
-      const blank = Places.absent({ attribute: undefined, inner: block, nesting: "group" })
-      const imported = [{ typeName: subject.type, value: toValue(type, blank) }]
+      const imported = [{ typeName: subject.type, value: toValue(type, Places.blank(block)) }]
       return Import.reply.encode({ imported, deferred: toDeferred({ deferred: true }) })
     }
     // Field 1 is each imported object, and its field 3 the private bytes. Of two fields with one number, the last counts.

@@ -1,4 +1,5 @@
 /** Between the provider block as the child has it and our settings, which share most of their names. */
+
 import * as Addresses from "../../config/Addresses.ts"
 import * as Declaration from "../../config/Declaration.ts"
 import * as Needs from "../../config/Needs.ts"
@@ -6,6 +7,7 @@ import type { Resolved } from "../../config/Phases.ts"
 import * as Resolver from "../../config/Resolver.ts"
 import * as Field from "../../model/schema/Field.ts"
 import type * as Wire from "../../model/schema/Wire.ts"
+import * as Path from "../../model/value/Path.ts"
 import * as Value from "../../model/value/Value.ts"
 import type { Variables } from "./Link.ts"
 import * as Places from "./Places.ts"
@@ -13,6 +15,9 @@ import * as Places from "./Places.ts"
 /** The variables of a setting, and of those inside it. */
 export const variables = (field: Field.Field): ReadonlyArray<string> =>
   [field, ...Field.descendants(field.shape).map(([, inner]) => inner)].flatMap(Field.variables)
+
+export const withValue = (names: ReadonlyArray<string>, text: string | undefined): Variables =>
+  Object.fromEntries(names.map((name) => [name, text]))
 
 /** The operator's block as our declaration has it, less the settings that only we have, which nobody can write there. */
 export const fromBlock = ({ root }: Declaration.Declaration, block: Value.Value): Value.Value =>
@@ -61,16 +66,17 @@ export interface Handed {
   readonly waitsFor: ReadonlyArray<string>
 }
 
-/** The variables that would override what the child is handed for a setting, or stand in for an unknown. */
-const overriding = (outcome: Resolver.Outcome, environment: Variables): ReadonlyArray<string> => {
-  const { field, answers, inside } = outcome
+/** How a setting's variables must change, so that none overrides what the child is handed or stands in for an unknown. */
+const overridden = (outcome: Resolver.Outcome, targets: ReadonlyArray<string>): Variables => {
+  const { path, field, answers, inside } = outcome
   const value = Resolver.value(outcome)
-  if (Value.isUnknown(value)) return variables(field)
-  const own = answers[0]?.origin.source === "environment" ? [] : Field.variables(field)
-  return [
-    ...own.filter((name) => environment[name] !== String(value)),
-    ...inside.flatMap((inner) => overriding(inner, environment))
-  ]
+  if (Value.isUnknown(value)) return withValue(variables(field), undefined)
+  const source = answers[0]?.origin.source
+  // The child ranks the operator's own block and variables as it would bare, but none may name a second target.
+  const isTarget = targets.includes(Path.names(path)) && (typeof value === "string" || typeof value === "number")
+  const isOwn = source === "environment" || (source === "block" && !isTarget)
+  const own = withValue(isOwn ? [] : Field.variables(field), isTarget ? String(value) : undefined)
+  return Object.assign({}, own, ...inside.map((inner) => overridden(inner, targets)))
 }
 
 export const hand = (resolved: Resolved, { block, written, targets, connection, environment }: Child): Handed => {
@@ -90,8 +96,10 @@ export const hand = (resolved: Resolved, { block, written, targets, connection, 
   for (const [name, field] of fields) {
     const outcome = resolved.setting(name)
     const value = imposed.has(name) ? (imposed.get(name) ?? null) : Resolver.value(outcome)
-    const removed = value === Resolver.value(outcome) ? overriding(outcome, environment) : variables(field)
-    for (const variable of removed) if (environment[variable]) changes[variable] = undefined
+    const wanted =
+      value === Resolver.value(outcome) ? overridden(outcome, targets) : withValue(variables(field), undefined)
+    for (const [variable, text] of Object.entries(wanted))
+      if (environment[variable] && environment[variable] !== text) changes[variable] = text
     const member = Places.member(block, name)
     if (member === undefined) continue
 

@@ -7,13 +7,16 @@ import * as Effect from "effect/Effect"
 import * as Addresses from "../../config/Addresses.ts"
 import { Environment } from "../../config/Host.ts"
 import { waiversOf } from "../../config/Review.ts"
+import type { Described } from "../../kinds/runtime/Reply.ts"
 import type { Runtime } from "../../kinds/runtime/Runtime.ts"
 import * as Diagnostic from "../../model/diagnostic/Diagnostic.ts"
 import * as Prose from "../../model/diagnostic/Prose.ts"
 import type * as Waivers from "../../model/rules/Waivers.ts"
+import * as Value from "../../model/value/Value.ts"
 import type { Provider } from "../../provider/Provider.ts"
 import * as ProviderSettings from "../../provider/ProviderSettings.ts"
 import type { Session } from "../../provider/Session.ts"
+import type { Identify } from "../../provider/Wrapping.ts"
 import * as Calls from "../protocol/Calls.ts"
 import { fromValue, toDiagnostics, toValue } from "../protocol/Convert.ts"
 import type * as Messages from "../protocol/Messages.ts"
@@ -36,6 +39,8 @@ export interface Configured {
   /** Configures the child, once. Gives its warnings to the first caller, and fails with its errors for each. */
   readonly ready: Link.Asking<Said>
   isReady(): boolean
+  /** Asks the configured child, once, for the service's own id. Undefined if the declaration has no way to. */
+  readonly identify: Link.Asking<string | null> | undefined
 }
 
 export interface Configuration {
@@ -77,6 +82,21 @@ const badWaivers = (
     )
   })
 }
+
+const readId = Effect.fnUntraced(function* (
+  { link, protocol }: Parts,
+  schema: ChildSchema,
+  { dataSource, attribute }: Identify
+) {
+  const Read = Link.codec(Calls.ReadDataSource, protocol)
+  const { block, type } = schema.of("dataSources", dataSource) as Described
+  const request = Read.request.encode({ typeName: dataSource, config: toValue(type, Places.blank(block)) })
+  const { value, diagnostics = [] } = Read.reply.decode(yield* link.call(Read.path, request))
+  if (diagnostics.some(isError))
+    return yield* new Link.Refusal({ said: diagnostics.map((one) => ({ ...one, path: undefined })) })
+  const id = Value.get(yield* fromValue(type, value, "result"), attribute)
+  return typeof id === "string" && id !== "" ? id : null
+})
 
 export const make = (parts: Parts): Configuration => {
   const { provider, protocol, link } = parts
@@ -144,8 +164,11 @@ export const make = (parts: Parts): Configuration => {
         }
         return said
       })
-      const ready = Effect.map(yield* Effect.cached(hand), (said) => said.splice(0))
-      configured = { runtime, targets, waitsFor: handed.waitsFor, isReady: () => isReady, ready }
+      const handedOver = yield* Effect.cached(hand)
+      const ready = Effect.map(handedOver, (said) => said.splice(0))
+      const source = provider.wrapping?.identify
+      const identify = source && (yield* Effect.cached(Effect.andThen(handedOver, readId(parts, schema, source))))
+      configured = { runtime, targets, waitsFor: handed.waitsFor, isReady: () => isReady, ready, identify }
       return Configure.reply.encode({
         diagnostics: toDiagnostics([...diagnostics, ...badWaivers(provider, schema, runtime.waivers)], type)
       })

@@ -62,6 +62,13 @@ const connection = ({ wrapping }: Provider, schema: ChildSchema): ReadonlyArray<
   )
 }
 
+const identify = ({ wrapping }: Provider, schema: ChildSchema): ReadonlyArray<string> => {
+  const source = wrapping?.identify
+  const problem =
+    source && unknownName(schema, { kind: "dataSources", type: source.dataSource, path: [source.attribute] })
+  return problem ? [`identify cannot be read. ${problem}`] : []
+}
+
 /** The CLI refuses state whose schema or identity has a higher version than the provider's. */
 const replaced = (
   { types }: Provider,
@@ -88,6 +95,7 @@ export const problems = (
 ): ReadonlyArray<string> => [
   ...settings(provider, schema),
   ...connection(provider, schema),
+  ...identify(provider, schema),
   ...gated(provider, schema),
   ...replaced(provider, schema, identities)
 ]

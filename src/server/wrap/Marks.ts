@@ -10,15 +10,21 @@ import type * as Link from "./Link.ts"
 
 const Names = Schema.Array(Schema.String)
 
+const Texts = Schema.Record(Schema.String, Schema.String)
+
 const Marks = Schema.Struct({
   /** The target where the object was made or last found. */
-  target: Schema.optional(Schema.Record(Schema.String, Schema.String)),
+  target: Schema.optional(Texts),
   /** A digest of how that was spelt, unless it was the normal form. */
   spelling: Schema.optional(Schema.String),
   /** Its last refresh was held back, because a setting was unknown. */
   unread: Schema.optional(Schema.Boolean),
   /** A digest of the configuration that was last applied. */
   applied: Schema.optional(Schema.String),
+  /** In the plan of a create, for its own apply: what is known of its target, and a digest of its configuration if all of that is. */
+  create: Schema.optional(
+    Schema.Struct({ type: Schema.String, config: Schema.optional(Schema.String), target: Texts })
+  ),
   /** In the plan of a create, for the delete of a replacement: the gates and the waivers that the create needs. */
   gates: Schema.optional(Names),
   waivers: Schema.optional(Names)
@@ -64,8 +70,16 @@ export const take = (bytes: Uint8Array): Effect.Effect<readonly [Marks, Uint8Arr
   return Effect.succeed([marks, Buffer.from(Object.keys(rest).length > 0 ? JSON.stringify(rest) : was)])
 }
 
+/** Each of our marks that stands anywhere in these bytes. */
+export const allIn = (bytes: Uint8Array): ReadonlyArray<Marks> =>
+  [
+    ...Buffer.from(bytes)
+      .toString("latin1")
+      .matchAll(new RegExp(`"${key}":"([\\w+/=]+)"`, "g"))
+  ].flatMap(([, encoded = ""]) => Option.toArray(decodeOurs(Buffer.from(encoded, "base64").toString())))
+
 /** Without what only one plan relied on. */
-export const ofObject = ({ gates: _, waivers: __, ...marks }: Marks): Marks => marks
+export const ofObject = ({ create: _create, gates: _gates, waivers: _waivers, ...marks }: Marks): Marks => marks
 
 const isEmpty = (marks: Marks): boolean => Object.values(marks).every((one) => one === undefined)
 

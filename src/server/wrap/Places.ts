@@ -39,9 +39,12 @@ export const names = ({ attributes, blocks }: Wire.Block): ReadonlyArray<string>
 /** What the CLI sends for a member that the configuration does not mention. */
 export const absent = ({ attribute, inner, nesting }: Member): Value.Value => {
   if (attribute || !inner || nesting === "single") return null
-  if (nesting === "group") return new Map(names(inner).map((name) => [name, absent(member(inner, name) as Member)]))
+  if (nesting === "group") return blank(inner)
   return nesting === "map" ? new Map() : []
 }
+
+export const blank = (block: Wire.Block): Value.Value =>
+  new Map(names(block).map((name) => [name, absent(member(block, name) as Member)]))
 
 export const isSet = ({ attribute, nesting }: Member, given: Value.Value): boolean => {
   const value = Value.bare(given)

@@ -2,10 +2,10 @@
  * The read, plan and apply of one of the child's resources, or of ours that replaces it. Each takes our marks out of the
  * private state, passes the guard, asks the child, and marks its reply. `Arrivals.ts` has the other calls.
  */
+
 import * as Effect from "effect/Effect"
 import * as Admission from "../../guard/Admission.ts"
 import * as Successor from "../../guard/Successor.ts"
-import * as TargetGuard from "../../guard/TargetGuard.ts"
 import * as Diagnostic from "../../model/diagnostic/Diagnostic.ts"
 import * as Value from "../../model/value/Value.ts"
 import * as Calls from "../protocol/Calls.ts"
@@ -13,26 +13,10 @@ import { fromCapabilities, toDeferred } from "../protocol/Convert.ts"
 import * as Link from "./Link.ts"
 import * as Marks from "./Marks.ts"
 import * as Postponed from "./Postponed.ts"
-import type { Intercept, Subject, Wrapper } from "./Subject.ts"
+import * as SavedPlan from "./SavedPlan.ts"
+import type { Intercept, Wrapper } from "./Subject.ts"
 import * as Validators from "./Validators.ts"
-
-interface Located {
-  readonly call: Effect.Success<Subject["guarded"]>
-  readonly target: TargetGuard.TargetGuard
-  /** The marks of an object that is made or found now. Undefined while part of the target is unknown. */
-  readonly here: Marks.Marks | undefined
-}
-
-/** Fails if the object with these marks lives on another target. */
-export const locate = (subject: Subject, marks: Marks.Marks): Link.Asking<Located> =>
-  Effect.flatMap(subject.guarded, (call) => {
-    const recorded = marks.target ? new Map(Object.entries(marks.target)) : null
-    const target = TargetGuard.make(call.runtime.resolved, call.targets, { type: call.type, recorded })
-    const now = target.current()
-    const texts = Value.isEntries(now) ? (Object.fromEntries(now) as Marks.Marks["target"]) : undefined
-    const here = Value.isKnown(now) ? { target: texts, spelling: target.spelling } : undefined
-    return Effect.as(subject.report(target.refusals), { call, target, here })
-  })
+import { locate, textsOf } from "./Whereabouts.ts"
 
 const nonEmpty = (names: ReadonlyArray<string>) => (names.length > 0 ? names : undefined)
 
@@ -42,6 +26,7 @@ export const make = ({ protocol, link }: Wrapper): ReadonlyArray<readonly [strin
   const Apply = Link.codec(Calls.ApplyResourceChange, protocol)
   /** For each type that this launch has refreshed, whether every object proved to be on the provider's target. */
   const vouched = new Map<string, boolean>()
+  const savedCreates = Effect.runSync(Effect.cached(SavedPlan.creates))
 
   const read: Intercept = Effect.fnUntraced(function* (subject, bytes) {
     const { type } = subject
@@ -77,7 +62,7 @@ export const make = ({ protocol, link }: Wrapper): ReadonlyArray<readonly [strin
   const plan: Intercept = Effect.fnUntraced(function* (subject, bytes) {
     const { type } = subject
     const { request, marks, sent, mark } = yield* Marks.unmark(Plan, bytes)
-    const { call, here } = yield* locate(subject, marks)
+    const { call, target, here } = yield* locate(subject, marks)
     const needs = yield* subject.needs(request.config)
     const admission = { needs, ...fromCapabilities(request.client) }
     const outcome = yield* subject.admit({ ...admission, patience: Admission.planning(false) })
@@ -99,22 +84,33 @@ export const make = ({ protocol, link }: Wrapper): ReadonlyArray<readonly [strin
 
     // The delete of a replacement gets the bytes of its create's plan, so they keep the old object's target. A tainted
     // object's own bytes do not get this far: only its refresh in this launch can vouch for it.
-    const place = marks.target ? marks : vouched.get(type) ? here : { unread: waits || undefined }
+    const place = marks.target ? Marks.ofObject(marks) : vouched.get(type) ? here : { unread: waits || undefined }
     const { names } = call.runtime.waivers
-    const config = names.length > 0 && !subject.replacement ? yield* subject.decode(request.config) : undefined
-    const waivers = config ? Validators.inUse(type, config.block, config.value, names) : []
+    const hasTarget = target.planned() !== null
+    const config =
+      (hasTarget || names.length > 0) && !Link.isNull(request.config)
+        ? yield* subject.decode(request.config)
+        : undefined
+    const digest =
+      config && Value.isKnown(config.value) ? yield* Postponed.digestOf(subject, request.config) : undefined
+    const create = hasTarget ? { type, config: digest, target: textsOf(target.planned()) ?? {} } : undefined
+    const waivers = config && !subject.replacement ? Validators.inUse(type, config.block, config.value, names) : []
     const { pending = [] } = Successor.record(call, needs, [])
-    return mark(reply, { ...place, gates: nonEmpty(pending), waivers: nonEmpty(waivers) })
+    return mark(reply, { ...place, create, gates: nonEmpty(pending), waivers: nonEmpty(waivers) })
   })
 
   const apply: Intercept = Effect.fnUntraced(function* (subject, bytes) {
     const { type } = subject
     const { request, marks, sent, mark } = yield* Marks.unmark(Apply, bytes)
-    const { call, target, here } = yield* locate(subject, marks)
+    const { call, target, here, differs } = yield* locate(subject, marks)
+    const applied = yield* Postponed.digestOf(subject, request.config)
     const action = Link.isNull(request.prior) ? "create" : Link.isNull(request.planned) ? "delete" : "update"
-    if (action !== "create") {
+    const hasTarget = target.current() !== null
+    if (action === "create") {
+      if (hasTarget) yield* subject.report(SavedPlan.check(yield* savedCreates, { type, config: applied }, differs))
+    } else {
       yield* subject.report(target.unconfirmed())
-      const needsRecord = action === "delete" && call.targets.length > 0
+      const needsRecord = action === "delete" && hasTarget
       if (!marks.target && (marks.unread || (needsRecord && Marks.haveRoom(request.private))))
         yield* subject.report(target.unrecorded())
     }
@@ -124,7 +120,6 @@ export const make = ({ protocol, link }: Wrapper): ReadonlyArray<readonly [strin
       ? subject.report(Successor.beforeDelete(call, needs, { pending: marks.gates, waivers }))
       : subject.admit({ patience: Admission.cannotWait(action), needs })
     yield* subject.conceal(request.prior, request.config)
-    const applied = yield* Postponed.digestOf(subject, request.config)
     const reply = yield* subject.ask(Apply.path, sent)
     const { value, diagnostics = [] } = Apply.reply.decode(reply)
     yield* subject.concealInReply(value)

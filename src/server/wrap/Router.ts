@@ -5,7 +5,7 @@
 
 import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
-import * as Addresses from "../../config/Addresses.ts"
+import { targetName } from "../../config/Declaration.ts"
 import * as Admission from "../../guard/Admission.ts"
 import type * as Kinds from "../../provider/Kinds.ts"
 import * as Calls from "../protocol/Calls.ts"
@@ -141,7 +141,7 @@ export const make = (
   return {
     route: (path) => routes.get(path),
     beforeUnknownCall: async () => {
-      if (provider.wrapping?.gated.length || Addresses.allTargets(provider.declaration).length > 0) {
+      if (provider.wrapping?.gated.length || provider.declaration.root.shape.fields.has(targetName)) {
         const message = `The wrapper of ${provider.name} does not know this call, so it cannot check the target or the gates. Nothing was sent. Upgrade the wrapper.`
         throw new Status(codes.unimplemented, message)
       }

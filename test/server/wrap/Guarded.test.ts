@@ -139,19 +139,41 @@ test("an operator can vouch for the target of an object that has no record of it
   expect(summaries(await remove({ P_ACCEPT_TARGET_CHANGE: "north" }))).toEqual([])
 })
 
-test("a variable reaches the child as that variable, and is removed only where it would override the block", async () => {
+test("a variable reaches the child as that variable, and is changed only where it names a second target", async () => {
   const env = { P_HOST: "north", P_ACCESS: "production", P_PROFILE: "shell", OTHER: "kept" }
-  const configured = async (profile: Value) => {
-    const { ask, given, heard } = await start(provider, { ...blank, profile }, env, present)
+  const configured = async (block: object) => {
+    const { ask, given, heard } = await start(provider, { ...blank, ...block }, env, present)
     await ask("ReadResource", object)
     return { ...given, launches: heard.filter((name) => name === "GetProviderSchema").length }
   }
-  expect(await configured(null)).toEqual({ block: { ...blank, host: "north" }, env, launches: 1 })
-  expect(await configured("dev")).toEqual({
-    block: { ...blank, host: "north", profile: "dev" },
-    env: { ...env, P_PROFILE: undefined },
+  const dev = { host: "north", profile: "dev" }
+  expect(await configured({ profile: "dev" })).toEqual({ block: { ...blank, ...dev }, env, launches: 1 })
+  const south = { host: "south", access: "test" }
+  expect(await configured(south)).toEqual({
+    block: { ...blank, ...south },
+    env: { ...env, P_HOST: "south" },
     launches: 2
   })
+})
+
+test("a data source of the child says which account answers, with no address at all", async () => {
+  const wrapper = Provider.wrap("p", {
+    config: declare({ target: false }),
+    identify: { dataSource: "p_thing", attribute: "key" }
+  })
+  const as = (ReadDataSource: object, env = {}) => at(null, env, { ...present, ReadDataSource }, wrapper)
+  const first = await as({ value: thing("one") })
+  const [{ private: marks }] = await Promise.all([first.ask("ReadResource", object), first.ask("ReadResource", object)])
+  expect(first.heard.filter((name) => name === "ReadDataSource")).toHaveLength(1)
+  const remove = async (answer: object, kept = marks) => {
+    const { ask, heard } = await as(answer)
+    const reply = await ask("ApplyResourceChange", { ...object, planned: nothing, config: nothing, private: kept })
+    return heard.includes("ApplyResourceChange") || summaries(reply)
+  }
+  const denied = { diagnostics: [{ severity: 1, summary: "Denied" }] }
+  expect(await remove({ value: thing("two") })).toEqual(["target_id changed"])
+  expect(await remove(denied)).toEqual(["Denied"])
+  expect([await remove({ value: thing("one") }), await remove(denied, none)]).toEqual([true, true])
 })
 
 test("a line of .env reaches it as a variable too", async () => {

@@ -83,6 +83,20 @@ needs(["provider-random"], "hashicorp/random behind a wrapper", (mirror) => {
       expect((await workspace.destroy({ env })).code).toBe(0)
     })
 
+    test("a saved create is refused on another target, unless both runs give it one name", async () => {
+      const workspace = await open()
+      workspace.write('resource "random_pet" "a" {}\nresource "random_pet" "b" { prefix = timestamp() }')
+      await workspace.plan({ args: ["-out=saved"] })
+      const refused = await workspace.apply({ env: { RANDOM_REALM: "south" }, args: ["saved"] })
+      expect(refused.diagnostics.map(({ summary }) => summary)).toEqual(
+        Array(2).fill("This random_pet was planned for another target")
+      )
+      expect(workspace.state()).toEqual({})
+      const through = (port: number) => ({ RANDOM_REALM: `localhost:${port}`, RANDOM_TARGET_NAME: "north" })
+      await workspace.plan({ env: through(1), args: ["-out=saved"] })
+      expect(await workspace.apply({ env: through(2), args: ["saved"] })).toMatchObject({ code: 0, diagnostics: [] })
+    })
+
     test("gates a type and a path, and a saved replacement whose gate has closed deletes nothing", async () => {
       const workspace = await open()
       const pet = (separator: string) => `resource "random_pet" "a" { separator = "${separator}" }\n`
