@@ -158,7 +158,9 @@ export const wrap = <
      * The child's settings that decide where it connects and as whom, beside the target and the alternatives. Only those
      * hold it back while they are unknown. Unless this is given, every setting does.
      */
-    readonly connection?: ReadonlyArray<string>
+    readonly connection?: Wrapping.Connection
+    /** Settings among which the child chooses whom to sign in as. If the block or a variable gives any, no file adds another. */
+    readonly credentials?: ReadonlyArray<string>
     /** Where the service says who it is. That is read once a run, and is then the target, as with a client's `identify`. */
     readonly identify?: Wrapping.Identify
   } & NoInfer<Providing<ServicesOf<Resources | DataSources | Ephemerals | Lists | Actions>>>

@@ -1,5 +1,6 @@
 /** Declares a provider that stands in front of a released one, its child. `wrap/` is what runs it. */
 import type * as ProviderConfig from "../config/ProviderConfig.ts"
+import { fieldOf } from "../config/Resolver.ts"
 import * as Declare from "../model/schema/Declare.ts"
 import type { Gate } from "../model/schema/References.ts"
 
@@ -21,14 +22,22 @@ export interface Identify {
   readonly attribute: string
 }
 
+/** Some of the child's settings. `allExcept` covers those that a later release adds, and may name one that this release lacks. */
+export type Connection = ReadonlyArray<string> | { readonly allExcept: ReadonlyArray<string> }
+
 export interface Wrapping {
   readonly gated: ReadonlyArray<Gating>
-  readonly connection?: ReadonlyArray<string> | undefined
+  readonly connection?: Connection | undefined
+  readonly credentials?: ReadonlyArray<string> | undefined
   readonly identify?: Identify | undefined
 }
 
 /** Throws a `DeclarationError`. The names are checked against the child's schema when the provider is built. */
-export const make = (config: ProviderConfig.Any, { gated = [], connection, identify }: Partial<Wrapping>): Wrapping => {
+export const make = (
+  config: ProviderConfig.Any,
+  { gated = [], connection, credentials, identify }: Partial<Wrapping>
+): Wrapping => {
+  for (const name of credentials ?? []) fieldOf(config.declaration, name, "credentials")
   for (const one of gated) {
     const { gate } = one
     if (!config.declaration.gates.includes(gate))
@@ -40,5 +49,5 @@ export const make = (config: ProviderConfig.Any, { gated = [], connection, ident
         `The gate ${gate.name} names the path ${path}, but the wrapped provider may call the ${gate.name} API for that type whatever is set. Gate the whole type, or use config.feature if there is no second API.`
       )
   }
-  return { gated, connection, identify }
+  return { gated, connection, credentials, identify }
 }

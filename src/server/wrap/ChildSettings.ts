@@ -5,10 +5,13 @@ import * as Declaration from "../../config/Declaration.ts"
 import * as Needs from "../../config/Needs.ts"
 import type { Resolved } from "../../config/Phases.ts"
 import * as Resolver from "../../config/Resolver.ts"
+import * as Secrecy from "../../config/Secrecy.ts"
 import * as Field from "../../model/schema/Field.ts"
+import * as Secrets from "../../model/schema/Secrets.ts"
 import type * as Wire from "../../model/schema/Wire.ts"
 import * as Path from "../../model/value/Path.ts"
 import * as Value from "../../model/value/Value.ts"
+import type { Wrapping } from "../../provider/Wrapping.ts"
 import type { Variables } from "./Link.ts"
 import * as Places from "./Places.ts"
 
@@ -25,6 +28,15 @@ export const fromBlock = ({ root }: Declaration.Declaration, block: Value.Value)
     [...root.shape.fields]
       .filter(([name]) => !Value.isEntries(block) || block.has(name))
       .map(([name, field]) => [name, Value.get(block, name) ?? Field.absent(field)])
+  )
+
+/** The secrets in the operator's block. Few providers mark theirs, so a name tells too. */
+export const secrets = (block: Wire.Block, written: Value.Value): ReadonlyArray<string> =>
+  Places.set(block, written).flatMap((place) =>
+    Places.isSecret(place) ||
+    (place.attribute?.type.kind === "string" && Secrecy.isSecretName(place.name.replace(/.*\./, "")))
+      ? Secrets.textsIn(place.value)
+      : []
   )
 
 /** For the settings of the methods, what the child gets in place of their values. */
@@ -46,13 +58,11 @@ const byMethod = ({ declaration, choices, setting }: Resolved): ReadonlyMap<stri
   return imposed
 }
 
-interface Child {
+interface Child extends Pick<Wrapping, "connection" | "credentials"> {
   /** The schema of its provider block, and that block as the operator wrote it. */
   readonly block: Wire.Block
   readonly written: Value.Value
   readonly targets: ReadonlyArray<string>
-  /** The settings that its connection needs, if that is not all of them. */
-  readonly connection: ReadonlyArray<string> | undefined
   /** What it was started with. */
   readonly environment: Variables
 }
@@ -79,7 +89,8 @@ const overridden = (outcome: Resolver.Outcome, targets: ReadonlyArray<string>): 
   return Object.assign({}, own, ...inside.map((inner) => overridden(inner, targets)))
 }
 
-export const hand = (resolved: Resolved, { block, written, targets, connection, environment }: Child): Handed => {
+export const hand = (resolved: Resolved, child: Child): Handed => {
+  const { block, written, targets, connection = { allExcept: [] }, credentials = [], environment } = child
   const { root, alternatives } = resolved.declaration
   const { fields } = root.shape
   const imposed = new Map(byMethod(resolved))
@@ -87,6 +98,11 @@ export const hand = (resolved: Resolved, { block, written, targets, connection, 
   for (const [name, { options }] of fields)
     for (const sibling of [options.file, options.formerly])
       if (sibling && Places.member(block, name)) imposed.set(sibling, null)
+  // The bare provider reads none of our files, so they must not outrank what it would sign in with.
+  const isOwn = (name: string) => /^(block|environment)$/.test(Resolver.givenBy(resolved.setting(name))?.source ?? "")
+  if (credentials.some(isOwn))
+    for (const name of credentials)
+      if (!isOwn(name) && Resolver.isGiven(resolved.setting(name))) imposed.set(name, null)
   const grouped = [...alternatives.values()].flatMap((methods) =>
     Object.values(methods).flatMap(Declaration.settingsOf)
   )
@@ -115,7 +131,9 @@ export const hand = (resolved: Resolved, { block, written, targets, connection, 
     const isPinned = targets.includes(name) || Addresses.is(name, field) || member.attribute?.required
     handed.set(name, isVariable && !isPinned ? null : (value ?? Places.absent(member)))
   }
-  const needed = names.filter((name) => connection?.includes(name) ?? true)
+  const needed = names.filter((name) =>
+    "allExcept" in connection ? !connection.allExcept.includes(name) : connection.includes(name)
+  )
   return {
     block: handed,
     variables: changes,

@@ -118,7 +118,7 @@ export const make = (parts: Parts): Configuration => {
     const [session, schema] = yield* Effect.all([Effect.promise(parts.session), link.schema], { concurrency: 2 })
     const { block, type } = schema.provider()
     const written = yield* fromValue(type, sent, "configuration")
-    session.conceal(Places.secrets(block, written))
+    session.conceal(ChildSettings.secrets(block, written))
     return { session, schema, block, type, written, config: ChildSettings.fromBlock(declaration, written) }
   })
 
@@ -142,7 +142,7 @@ export const make = (parts: Parts): Configuration => {
         block,
         written,
         targets,
-        connection: provider.wrapping?.connection,
+        ...provider.wrapping,
         environment: yield* Environment
       }
       const handed = ChildSettings.hand(runtime.resolved, child)

@@ -55,7 +55,8 @@ const gated = ({ wrapping }: Provider, schema: ChildSchema): ReadonlyArray<strin
 
 const connection = ({ wrapping }: Provider, schema: ChildSchema): ReadonlyArray<string> => {
   const names = Places.names(schema.provider().block)
-  return (wrapping?.connection ?? []).flatMap((name) =>
+  const listed = wrapping?.connection ?? []
+  return ("allExcept" in listed ? [] : listed).flatMap((name) =>
     names.includes(name)
       ? []
       : `connection names ${name}, which the wrapped provider's block does not have.${suggestion(name, names)}`

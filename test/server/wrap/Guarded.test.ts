@@ -187,19 +187,42 @@ test("a line of .env reaches it as a variable too", async () => {
   })
 })
 
+test("a file adds no credential to one that the bare provider would use", async () => {
+  const directory = scratch()
+  writeFileSync(join(directory, ".env"), "P_ACCESS=production\n")
+  const wrapper = Provider.wrap("p", { config, credentials: ["profile", "access"] })
+  const signsInWith = async (env: Record<string, string>) => {
+    const { ask, given } = await start(wrapper, { ...blank, host: "north" }, env, present, directory)
+    await ask("ReadResource", object)
+    return given
+  }
+  expect(await signsInWith({ P_PROFILE: "dev" })).toEqual({
+    block: { ...blank, host: "north" },
+    env: { P_PROFILE: "dev" }
+  })
+  expect((await signsInWith({})).env).toEqual({ P_ACCESS: "production" })
+})
+
+test("a setting that only the child has is kept out of the log if its name says that it is a secret", async () => {
+  const { session } = await start(provider, { ...blank, login_jwt: "a-long-jwt", role: "a-long-role" })
+  expect(session.scrub("a-long-jwt a-long-role")).toBe("(sensitive) a-long-role")
+})
+
 test.each([
   ["label", true],
   ["undeclared", true],
   ["access", false],
   ["host", false]
 ])("with a connection listed, an unknown %s lets a refresh go on: %s", async (name, reads) => {
-  const wrapper = Provider.wrap("p", { config, connection: ["access"] })
-  const block = { ...blank, host: "north", undeclared: null, [name]: unknown }
-  const { ask, given, heard } = await start(wrapper, block, { P_LABEL: "stand-in" }, present)
-  await ask("ReadResource", object)
-  expect(heard.includes("ReadResource")).toBe(reads)
-  expect(given.block?.[name]).toEqual(reads ? unknown : undefined)
-  if (name === "label") expect(given.env?.P_LABEL).toBeUndefined()
+  for (const connection of [["access"], { allExcept: ["label", "undeclared", "host", "lacking"] }]) {
+    const wrapper = Provider.wrap("p", { config, connection })
+    const block = { ...blank, host: "north", undeclared: null, [name]: unknown }
+    const { ask, given, heard } = await start(wrapper, block, { P_LABEL: "stand-in" }, present)
+    await ask("ReadResource", object)
+    expect(heard.includes("ReadResource")).toBe(reads)
+    expect(given.block?.[name]).toEqual(reads ? unknown : undefined)
+    if (name === "label") expect(given.env?.P_LABEL).toBeUndefined()
+  }
 })
 
 test.each([
