@@ -61,6 +61,8 @@ export interface Routing {
   readonly valueNeeds: ReadonlyArray<Consent.Need>
   /** The gate of an unmixed resource, for when the stable API does not show an imported object. */
   hiddenNeeds(): ReadonlyArray<Consent.Need>
+  /** In the plan of a create: what the delete of the object that it replaces needs. */
+  predecessorNeeds(): ReadonlyArray<Consent.Need>
   /** Whether the object holds a gated value that only an operator can have set. */
   readonly chosen: boolean
   /** The gates that an imported object may turn out to use. */
@@ -135,6 +137,8 @@ export const make = (
     ],
     valueNeeds: [...uses, ...features].map((use) => Consent.ofUse(use, isAsStored(use))),
     hiddenNeeds: () => (movesTo ? [Consent.ofHidden(movesTo, type)] : []),
+    predecessorNeeds: () =>
+      movesTo && recorded === movesTo.name && uses.length === 0 ? [Consent.ofObject(movesTo, type)] : [],
     chosen: uses.some(({ field }) => !Field.isComputed(field)),
     importNeeds: () => Uses.writable(own).map((gate) => Consent.ofPart(gate, type)),
     lookupNeeds: () =>

@@ -20,16 +20,20 @@ import * as Private from "../state/Private.ts"
 import * as Appearance from "./Appearance.ts"
 import * as GatedRead from "./GatedRead.ts"
 import * as PrivateData from "./PrivateData.ts"
+import * as Adoption from "./plan/Adoption.ts"
 import * as Recognition from "./Recognition.ts"
 import * as Refresh from "./Refresh.ts"
 import * as Removal from "./Removal.ts"
 import type { Stored } from "./ResourceRequests.ts"
+import * as Silence from "./Silence.ts"
 
 interface Found {
   /** Null if the object is gone. */
   readonly state: Value.Value
   /** The gate whose API it lives in. */
   readonly home: Gate | undefined
+  /** See `Private.OfObject`. */
+  readonly unshown?: ReadonlyArray<string>
 }
 
 type Reading = Effect.Effect<Found, Diagnostic.Failure>
@@ -40,7 +44,7 @@ const find = (
   operation: Operation.Operation,
   routing: Routing,
   prior: Value.Value,
-  { imported, origin }: Private.Private
+  { imported, origin, unshown: unshownSoFar = [] }: Private.Private
 ): Reading =>
   Effect.gen(function* () {
     const { type, definition } = call
@@ -67,8 +71,13 @@ const find = (
       // A zero that SDKv2 stored, and that is now null, must not come back as drift.
       ...(origin === "sdkv2" && { zeroIsNull: "both ways" })
     })
-    if (home || (imported && definition.movesTo)) return { state, home }
-    return { state: yield* GatedRead.read(call, operation, routing, state, imported ? "import" : "refresh"), home }
+    const unshown = Silence.leftOut(definition, result, imported ? undefined : unshownSoFar)
+    if (home || (imported && definition.movesTo)) return { state, home, unshown }
+    return {
+      state: yield* GatedRead.read(call, operation, routing, state, imported ? "import" : "refresh"),
+      home,
+      unshown
+    }
   })
 
 /** Finds out where an imported object of an unmixed resource lives. The stable API may hide one that has moved. */
@@ -119,7 +128,7 @@ export const read = (call: Call, request: Stored & Deferrable): Work<Stored & De
         : Appearance.atRefresh(
             call,
             known.created,
-            find(call, operation, routing, prior, { imported, origin }),
+            find(call, operation, routing, prior, known),
             ({ state }) => state !== null
           )
     )
@@ -135,6 +144,8 @@ export const read = (call: Call, request: Stored & Deferrable): Work<Stored & De
       state,
       private: Private.encode({
         home: found.home?.name,
+        fresh: imported && Adoption.doubts(call, known).unread,
+        unshown: found.unshown,
         origin,
         spelling: call.target.spelling,
         data: PrivateData.store(call),

@@ -1,6 +1,9 @@
 /** The attributes of a resource that a `read` may leave out without saying that they are empty. */
 
 import * as Field from "../../model/schema/Field.ts"
+import * as Plain from "../../model/schema/Plain.ts"
+import * as Walk from "../../model/schema/Walk.ts"
+import * as Value from "../../model/value/Value.ts"
 import type { Definition } from "../runtime/Definition.ts"
 import * as ImportId from "./ImportId.ts"
 import * as WriteOnly from "./WriteOnly.ts"
@@ -34,4 +37,25 @@ export const of = ({ own, options }: Definition): Silence => {
   }
   made.set(own, silence)
   return silence
+}
+
+/** The dotted names of the `replace` attributes that are `among` these, if given, and that a read's result has nowhere. */
+export const leftOut = (
+  definition: Definition,
+  result: unknown,
+  among?: ReadonlyArray<string>
+): ReadonlyArray<string> => {
+  const { fixed } = of(definition)
+  const { shape } = definition.own
+  if (fixed.size === 0 || among?.length === 0) return []
+  const shown = new Set<Field.Field | undefined>()
+  Walk.walk(
+    shape,
+    Plain.fromPartial(shape, result, { problems: [] }),
+    (value, { field }) => !Value.isMissing(value) && shown.add(field)
+  )
+  return Field.descendants(shape)
+    .filter(([, field]) => fixed.has(field) && !shown.has(field) && field.mode !== "computed" && !field.options.unread)
+    .map(([name]) => name)
+    .filter((name) => among?.includes(name) ?? true)
 }

@@ -17,6 +17,10 @@ export interface OfObject {
   readonly home?: string | undefined
   /** Set from an import until the read that follows it. */
   readonly imported?: boolean | undefined
+  /** Set by that read, until the next refresh or write. */
+  readonly fresh?: boolean | undefined
+  /** The dotted names of the `replace` attributes that every read since the import has left out, until a write. */
+  readonly unshown?: Names | undefined
   readonly origin?: Origin | undefined
   /** The gates that its values use, and that were closed at its last refresh or write. */
   readonly closed?: Names | undefined
@@ -26,7 +30,7 @@ export interface OfObject {
   readonly spelling?: string | undefined
   /** It has no target, and its last refresh was held back because the provider's was unknown. */
   readonly unplaced?: boolean | undefined
-  /** When it was created, in milliseconds since 1970, until a refresh has found it. Only with `appearsWithin`. */
+  /** When it was created, in milliseconds since 1970, until a refresh has found it. Only with `appearsWithin`, or after a failure. */
   readonly created?: number | undefined
   /** The author's `privateData`, as pairs of a key and a text. */
   readonly data?: ReadonlyArray<Names> | undefined
@@ -50,6 +54,8 @@ const listOf =
 const keys: { readonly [Key in keyof Private]-?: (value: unknown) => boolean } = {
   home: isText,
   imported: (value) => typeof value === "boolean",
+  fresh: (value) => typeof value === "boolean",
+  unshown: listOf(isText),
   origin: (value) => value === "created" || value === "sdkv2",
   pending: listOf(isText),
   hooked: listOf(isText),
@@ -76,6 +82,8 @@ export const encode = (known: Private): Uint8Array =>
 export const ofObject = ({
   home,
   imported,
+  fresh,
+  unshown,
   origin,
   closed,
   undecided,
@@ -86,6 +94,8 @@ export const ofObject = ({
 }: Private): OfObject => ({
   home,
   imported,
+  fresh,
+  unshown,
   origin,
   closed,
   undecided,

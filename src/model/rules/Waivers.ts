@@ -15,14 +15,19 @@ import * as Findings from "./Findings.ts"
 /** The name of the resource argument and of the provider setting. */
 export const attribute = "ignore_validation"
 
+type Entry = "waivable" | "vouching" | "invariant" | "gate"
+
 /** What a waiver may try to name. */
-export type Catalog = ReadonlyMap<string, "waivable" | "invariant" | "gate">
+export type Catalog = ReadonlyMap<string, Entry>
 
 const enclosing = (name: string): ReadonlyArray<string> =>
   name.split(".").map((_, index, parts) => parts.slice(0, index + 1).join("."))
 
+/** The id of the waiver by which an operator vouches that an object was created with the configured value. */
+export const vouching = (name: string): string => `${name}:as-created`
+
 export const catalog = (root: Field.Field): Catalog => {
-  const names = new Map<string, "waivable" | "invariant" | "gate">()
+  const names = new Map<string, Entry>()
   const fields = Field.descendants(root.shape)
   for (const [name, field] of fields) names.set(name, Field.gateOf(field) ? "gate" : "invariant")
   for (const gate of [...root.gates, ...root.features, ...(root.options.gate ? [root.options.gate] : [])])
@@ -35,6 +40,12 @@ export const catalog = (root: Field.Field): Catalog => {
       if (rule.invariant) names.set(id, names.get(id) ?? "invariant")
       else for (const waivable of [id, ...about.filter(Boolean).flatMap(enclosing)]) names.set(waivable, "waivable")
     }
+  }
+  for (const [outer, field] of fields.filter(([, { options }]) => options.replace === true)) {
+    const inside = [[outer, field] as const, ...Field.descendants(field.shape, `${outer}.`)]
+    for (const name of [...enclosing(outer), ...inside.map(([name]) => name)]) names.set(vouching(name), "vouching")
+    for (const [name] of inside.filter(([, { options }]) => options.unread))
+      if (names.get(name) === "invariant") names.set(name, "vouching")
   }
   for (const id of root.options.checks ?? []) names.set(id, "waivable")
   return names
@@ -84,7 +95,7 @@ export const check = (
         .filter((text) => !text.startsWith("["))
         .join(".")
     )
-  const useless = [...new Set(names)].filter((name) => kindOf(name) !== "waivable")
+  const useless = [...new Set(names)].filter((name) => kindOf(name) !== "waivable" && kindOf(name) !== "vouching")
   return abridge(useless, kindOf, (name) => {
     const found = kindOf(name)
     const intro = `${attribute} ${where} names ${Prose.quote(name)}.`

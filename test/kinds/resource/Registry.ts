@@ -115,10 +115,8 @@ export const make = (appearsWithin?: string) => {
   return { provider: Provider.make("reg", { config, resources }), objects, log, control }
 }
 
-/** A harness whose clock jumps over each short pause, and never reaches a time-out. */
-export const open = async (cli: string | undefined, appearsWithin?: string) => {
-  const registry = make(appearsWithin)
-  const { control, log } = registry
+/** A clock that jumps over each short pause, and never reaches a time-out. */
+export const hurried = (control = { now: 0 }) => {
   const real = Effect.runSync(Clock.clockWith(Effect.succeed))
   const clock: Clock.Clock = Object.assign(Object.create(real), {
     currentTimeMillisUnsafe: () => control.now,
@@ -130,7 +128,13 @@ export const open = async (cli: string | undefined, appearsWithin?: string) => {
             control.now += Duration.toMillis(pause)
           })
   })
-  const services = Context.make(Clock.Clock, clock)
+  return { services: Context.make(Clock.Clock, clock), time: () => control.now }
+}
+
+export const open = async (cli: string | undefined, appearsWithin?: string) => {
+  const registry = make(appearsWithin)
+  const { control, log } = registry
+  const { services } = hurried(control)
   const harness = await Harness.open(registry.provider, { cli, env: { REG_URL: home }, services })
   return {
     ...registry,

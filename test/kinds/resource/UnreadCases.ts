@@ -41,9 +41,12 @@ export const cases = (cli: string | undefined): void => {
       )
     })
 
-    test("after an import the first value of a create-only one is adopted, and the second replaces", async () => {
+    test("after an import the first value of a create-only one is adopted on the operator's word, and the second replaces", async () => {
       const api = service(masks, wrap({ seed: "s", tier: "gold" }))
       const untouched = () => expect(api.calls).toEqual([])
+      const vouched = {
+        ignore_validation: ["seed", "tier"].map((name) => (name in wrap({ [name]: 1 }) ? name : `part.${name}`))
+      }
       await Scenario.run(
         api.provider({ ...declare({ seed, tier }), etag }),
         [
@@ -52,8 +55,8 @@ export const cases = (cli: string | undefined): void => {
             import: { [it]: "1" },
             expect: { changes: { [it]: "import" }, state: { [it]: wrap({ seed: null, tier: null }) } }
           },
-          { ...step({ seed: "s" }, "update"), after: untouched },
-          { ...step({ seed: "s", tier: later("gold") }, "update"), after: untouched },
+          { ...step({ seed: "s" }, "update", vouched), after: untouched },
+          { ...step({ seed: "s", tier: later("gold") }, "update", vouched), after: untouched },
           { ...step({ seed: "t", tier: "gold" }, "replace") }
         ],
         { cli }

@@ -45,8 +45,7 @@ export const apply = (call: Call, request: ApplyRequest): Work<Stored> =>
     const { own, root } = call.definition
     const { planned, config } = request
     const known = yield* Private.decode(request.private)
-    const prior =
-      planned === null ? request.prior : Adoption.into(Adoption.doubts(call, known.origin), planned, request.prior)
+    const prior = planned === null ? request.prior : Adoption.into(Adoption.doubts(call, known), planned, request.prior)
     // The create of a replacement gets the old object's bytes.
     if (prior !== null) PrivateData.load(call, known)
     if (planned === null)

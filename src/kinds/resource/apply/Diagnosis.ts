@@ -114,8 +114,12 @@ const equivalence = (planned: Value.Value, result: Value.Value): string | undefi
 }
 
 /** Whether an update left the place as it was. Inside a set that cannot be told. */
-const isAsBefore = (place: Difference): boolean =>
-  place.update === "change" && !Value.isUnknown(place.prior) && !differs({ ...place, planned: place.prior })
+const isAsBefore = ({ prior, ...place }: Difference): boolean => {
+  const shown = Walk.mapFields(place.shape, prior, ({ mode, options }, value) =>
+    options.unread || mode === "computed" ? Value.unknown : value
+  )
+  return place.update === "change" && !Value.isUnknown(prior) && !differs({ ...place, prior, planned: shown })
+}
 
 const removal = "They must make the update remove it: a PATCH that merges needs a null for it, as `merge-patch` sends."
 
@@ -149,6 +153,8 @@ const ofValues = (place: Difference): Diagnosis => {
         : "If the service fills it in, they can declare it `optionalComputed`, or with a `default`."
     )
   }
+  if (secret && typeof result === "string")
+    return transformed("If the service shows a hash in its place, they can declare it with `unread: true`.")
   if (typeof planned === "string" || Num.is(planned)) return transformed(compare("a `compare` function"))
   return { cause: Value.size(result) > Value.size(planned) ? "transformed" : "dropped" }
 }
@@ -180,7 +186,7 @@ const ofPlace = (given: Difference, [step, ...rest]: Path): Diagnosis => {
     }
   }
   const isResized = isWhole && Value.isArray(planned) && Value.size(result) !== planned.length
-  const member = isResized ? undefined : next(place, step)
+  const member = isResized || (shape.kind === "set" && isAsBefore(place)) ? undefined : next(place, step)
   return member ? ofPlace(member, shape.kind === "set" ? [] : rest) : ofValues(place)
 }
 

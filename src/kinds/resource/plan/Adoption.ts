@@ -2,6 +2,7 @@
  * Finds the changes of a `replace` attribute that are only changes of what state knows, and so must replace nothing:
  *
  * - From null, where no read could have told the value (`unread`) and the object was not created here.
+ * - From null or its default, where no read has shown the attribute since the object was imported.
  * - Between null and `false`, `0` or `""`, which a read that leaves the key out does not tell apart.
  *
  * Such a value is adopted: it is planned and stored, and if nothing but a create can set it, no handler hears of it.
@@ -13,9 +14,10 @@ import * as Walk from "../../../model/schema/Walk.ts"
 import * as Zero from "../../../model/schema/Zero.ts"
 import * as Draft from "../../../model/value/Draft.ts"
 import * as Equality from "../../../model/value/Equality.ts"
+import type { Path } from "../../../model/value/Path.ts"
 import * as Value from "../../../model/value/Value.ts"
 import type { Call } from "../../runtime/Call.ts"
-import type { Origin } from "../../state/Private.ts"
+import type { OfObject, Origin } from "../../state/Private.ts"
 import * as PriorValues from "./PriorValues.ts"
 
 /** What the state of one object cannot say. */
@@ -23,6 +25,10 @@ export interface Doubts {
   readonly shape: Field.ObjectShape
   /** A null may stand for a value that was never read. */
   readonly unread: boolean
+  /** The attributes that every read since the import has left out. */
+  readonly unshown: ReadonlySet<Field.Field>
+  /** Whether a value for such an attribute is adopted. */
+  takes(field: Field.Field): boolean
 }
 
 /** A map that ignores all extra keys is empty after an import too, since no key is configured yet. */
@@ -44,9 +50,15 @@ const hasReplace = anyField(({ options }) => options.replace)
 export const created = ({ definition }: Call): Origin | undefined =>
   hasUnseen(definition.own.shape) ? "created" : undefined
 
-export const doubts = ({ definition }: Call, origin: Origin | undefined): Doubts => {
+export const doubts = ({ definition }: Call, { origin, unshown = [] }: OfObject): Doubts => {
   const { shape } = definition.own
-  return { shape, unread: origin !== "created" && hasUnseen(shape) }
+  const fields = unshown.length === 0 ? [] : Field.descendants(shape).filter(([name]) => unshown.includes(name))
+  return {
+    shape,
+    unread: origin !== "created" && hasUnseen(shape),
+    unshown: new Set(fields.map(([, field]) => field)),
+    takes: () => true
+  }
 }
 
 interface Within {
@@ -69,7 +81,10 @@ const isAdopted = (field: Field.Field, before: Draft.Draft, after: Draft.Draft, 
   const { doubts, replacing } = within
   if (Value.isSlot(after) || before === after) return false
   const unset = before === null || (Field.isBlock(field) && Value.size(before) === 0)
-  if (replacing && doubts.unread && unset && isUnseen(field)) return true
+  const isOpen = doubts.unshown.has(field)
+    ? unset || Equality.equals(shape.type, before, field.fallback)
+    : doubts.unread && unset && isUnseen(field)
+  if (replacing && isOpen && doubts.takes(field) && !Equality.equals(shape.type, before, after)) return true
   const object = Field.nested(shape)
   if (object === undefined) {
     if (!replacing || !Value.isKnown(after)) return false
@@ -163,6 +178,35 @@ export const without = (
     { doubts, functionsToo: question === "replaced" },
     ({ value, other }, field, within) => (isAdopted(field, other, value, within) ? other : undefined)
   )
+
+/**
+ * Where a value would be adopted on nobody's word. An object has what its create required, and the configuration that
+ * it is `fresh`ly imported into says what it has in an attribute that is never shown.
+ */
+export const unproven = (
+  doubts: Doubts,
+  planned: Draft.Draft,
+  prior: Value.Value,
+  fresh: boolean
+): ReadonlyArray<Path> => {
+  const found: Array<Path> = []
+  if (!doubts.unread && doubts.unshown.size === 0) return found
+  // A number or a boolean that is left out may be zero.
+  const takes = (field: Field.Field): boolean =>
+    doubts.unshown.has(field)
+      ? field.mode === "required" && field.shape.kind === "string"
+      : fresh || field.mode === "required"
+  rebuild("planned", { planned, prior }, { doubts, functionsToo: false }, (pair, field, within) => {
+    if (!isAdopted(field, pair.other, pair.value, within)) return undefined
+    if (
+      !Draft.hasUnknown(pair.value) &&
+      !isAdopted(field, pair.other, pair.value, { ...within, doubts: { ...doubts, takes } })
+    )
+      found.push(Walk.pathOf(pair))
+    return pair.value
+  })
+  return found
+}
 
 /** The prior state with the adopted values, so that an apply finds no change in them. */
 export const into = (doubts: Doubts, planned: Value.Value, prior: Value.Value): Value.Value =>

@@ -1,6 +1,7 @@
 /** Runs an author's plan hook, which can fill computed slots and nothing else. */
 
 import * as Effect from "effect/Effect"
+import type { Routing } from "../../../gates/Routing.ts"
 import type * as Diagnostic from "../../../model/diagnostic/Diagnostic.ts"
 import * as Placeholder from "../../../model/diagnostic/Placeholder.ts"
 import * as Thrown from "../../../model/diagnostic/Thrown.ts"
@@ -13,6 +14,7 @@ import * as Walk from "../../../model/schema/Walk.ts"
 import * as Sync from "../../../model/task/Sync.ts"
 import type * as Draft from "../../../model/value/Draft.ts"
 import * as Value from "../../../model/value/Value.ts"
+import { handlersOf } from "../../runtime/Definition.ts"
 import * as ProviderFault from "../../runtime/ProviderFault.ts"
 import * as Merge from "../../state/Merge.ts"
 import type { ResourceCall } from "../ResourceDefinition.ts"
@@ -80,3 +82,20 @@ export const run = (
     )
     return planned
   })
+
+/** An error if the hook changes these attributes, and no handler would run to make that true. Filling a null is no change. */
+export const unwritten = (
+  { type, definition }: ResourceCall,
+  routing: Routing,
+  hooked: ReadonlyArray<string>,
+  prior: Value.Value,
+  planned: Value.Value
+): ReadonlyArray<Diagnostic.Diagnostic> => {
+  const names = hooked.filter((name) => Value.get(prior, name) !== null)
+  if (names.length === 0) return []
+  const object = Value.openAsNull(planned)
+  const updates = handlersOf(definition, routing.destination).update && routing.changed(object).length > 0
+  if (updates || routing.writes(object).some(({ changes }) => changes)) return []
+  const reason = "is changed by it, and no handler would write that. It needs an update handler, or replace: true"
+  return names.map((name) => ProviderFault.problem(type, "plan hook", { path: [name], reason }))
+}

@@ -2,6 +2,7 @@
 
 import * as Effect from "effect/Effect"
 import * as GateRecord from "../../../gates/GateRecord.ts"
+import type { Routing } from "../../../gates/Routing.ts"
 import * as Admission from "../../../guard/Admission.ts"
 import * as Successor from "../../../guard/Successor.ts"
 import { checkPlan } from "../../../model/contract/PlanCheck.ts"
@@ -10,6 +11,7 @@ import * as Diagnostic from "../../../model/diagnostic/Diagnostic.ts"
 import * as Prose from "../../../model/diagnostic/Prose.ts"
 import * as Findings from "../../../model/rules/Findings.ts"
 import * as Walk from "../../../model/schema/Walk.ts"
+import type { Draft } from "../../../model/value/Draft.ts"
 import * as Value from "../../../model/value/Value.ts"
 import type { Work } from "../../runtime/Answer.ts"
 import * as Inherited from "../../runtime/Inherited.ts"
@@ -20,9 +22,11 @@ import * as Removal from "../Removal.ts"
 import type { ResourceCall } from "../ResourceDefinition.ts"
 import type { Planned, PlanRequest } from "../ResourceRequests.ts"
 import * as Adoption from "./Adoption.ts"
+import * as PlanHook from "./PlanHook.ts"
 import { type Proposal, propose } from "./ProposedNew.ts"
 import * as ServiceChecks from "./ServiceChecks.ts"
 import * as UnknownInherited from "./UnknownInherited.ts"
+import * as Vouching from "./Vouching.ts"
 
 type Diagnostics = ReadonlyArray<Diagnostic.Diagnostic>
 
@@ -54,16 +58,17 @@ const undecidedRules = (findings: ReadonlyArray<Findings.Finding>): Diagnostics 
 /** `provider_gates` never makes a change of its own, so that state from before it existed plans empty. */
 const gateRecord = (
   call: ResourceCall,
-  next: () => Value.Value,
+  routing: Routing,
+  filled: Draft,
   { planned, changing }: Proposal,
   prior: Value.Value
 ): Value.Value => {
   const { own, root } = call.definition
   const before = Value.get(prior, GateRecord.attribute)
   if (!changing) return before
-  const record = next()
+  const record = routing.record(routing.dropped(filled))
   // Unknowns may turn out to change nothing, and the final plan then keeps the prior record.
-  const mayStay = prior !== null && couldBecome(own.shape.type, planned, prior)
+  const mayStay = prior !== null && !routing.clearsUnread && couldBecome(own.shape.type, planned, prior)
   return mayStay && !couldBecome(Walk.member(root.shape, GateRecord.attribute).type, record, before)
     ? Value.unknown
     : record
@@ -77,7 +82,6 @@ export const plan = (given: ResourceCall, request: PlanRequest): Work<Planned> =
     const stored = yield* Private.decode(request.private)
     const known = Private.ofObject(stored)
     const routing = Removal.route(call, config, prior, known)
-    const { origin } = known
     if (config === null) {
       const verdict = Admission.admit(call, {
         patience: Admission.planning(false),
@@ -94,7 +98,7 @@ export const plan = (given: ResourceCall, request: PlanRequest): Work<Planned> =
     }
 
     const { filled, inherited } = Inherited.fill(call, config)
-    const doubts = Adoption.doubts(call, origin)
+    const doubts = Adoption.doubts(call, known)
     const wanted = Adoption.withoutGuesses(doubts, filled, prior, config)
     const proposal = yield* propose(call, wanted, prior, doubts, routing.clearsUnread)
     const { changing, hooked } = proposal
@@ -111,12 +115,14 @@ export const plan = (given: ResourceCall, request: PlanRequest): Work<Planned> =
         )
       : proposal
     const planned = GateRecord.set(definition, proposal.planned, () =>
-      gateRecord(call, () => routing.record(routing.dropped(filled)), proposal, prior)
+      gateRecord(call, routing, filled, proposal, prior)
     )
     const replacing = replace.length > 0
     // An object that has moved needs its gate only to be changed, and a value that needs it has already said so.
     const touched = definition.gate || (changing && !routing.valueNeeds.some(({ certain }) => certain))
     const needs = [...(touched ? routing.objectNeeds : []), ...routing.valueNeeds]
+    // Under -replace, the CLI goes on from a plan with no change to a create, and only the bytes tell of the old object.
+    if (prior === null) needs.push(...routing.predecessorNeeds())
     const verdict = Admission.admit(call, {
       patience: Admission.planning(replacing),
       needs,
@@ -130,6 +136,12 @@ export const plan = (given: ResourceCall, request: PlanRequest): Work<Planned> =
       ...(replacing ? [] : Removal.review(call, routing, filled, known)),
       ...(changing && !replacing && verdict.outcome !== "refuse" ? routing.moving() : []),
       ...(unchanged && !replacing ? [UnknownInherited.warning(call.type, unknown)] : []),
+      ...(replacing
+        ? []
+        : Vouching.errors(call, config, Adoption.unproven(doubts, wanted, prior, known.fresh === true))),
+      ...(replacing || hooked.length === 0 || !Value.isKnown(config)
+        ? []
+        : PlanHook.unwritten(call, Removal.route(call, config, prior, { ...known, hooked }), hooked, prior, planned)),
       ...rules.diagnostics,
       ...(replacing ? undecidedRules(rules.undecided) : []),
       ...ProviderFault.plan(call, checkPlan(call.block, prior, config, planned))

@@ -1,0 +1,121 @@
+/** Gated values are believed only as far as their API shows them. */
+import * as Schema from "effect/Schema"
+import { Attribute, Block, Provider, ProviderConfig, Resource } from "plansafe"
+import { type Body, Harness } from "plansafe/testing"
+import { expect, test } from "vitest"
+import { said, text } from "../kinds/resource/Records.ts"
+import { hurried } from "../kinds/resource/Registry.ts"
+import * as Bench from "./Bench.ts"
+
+const it = "lab_disk.it"
+
+/** A service whose stable update replaces the object, and so drops every gated value. */
+const open = async () => {
+  const config = ProviderConfig.make({ beta: Attribute.optional(Schema.Boolean) })
+  const gate = config.gate("beta", { enable: "beta", default: "closed" })
+  const api = { stable: {} as Body, gated: {} as Body, requests: [] as Array<string>, isOff: false, isGone: false }
+  const put = (input: Body) => {
+    api.requests.push("put")
+    Object.assign(api, { stable: input, gated: {} })
+    return input
+  }
+  const disk = Resource.make(
+    "disk",
+    {
+      name: Attribute.required(Schema.String),
+      tint: Attribute.optional(Schema.String, { gate }),
+      level: Attribute.optional(Schema.Int, { gate, default: 1 }),
+      pin: Attribute.optional(Schema.String, { gate, unread: true }),
+      web: Block.single({ url: text, chat: Attribute.optional(Schema.String, { gate }) })
+    },
+    {
+      create: put,
+      update: put,
+      read: () => api.stable,
+      delete: () => {},
+      beta: {
+        read: () => {
+          api.requests.push("read beta")
+          return api.isGone ? null : { level: 1, ...api.gated }
+        },
+        write: (changes) => {
+          api.requests.push("write beta")
+          if (!api.isOff) Object.assign(api.gated, changes)
+        }
+      }
+    }
+  )
+  const harness = await Harness.open(Provider.make("lab", { config, resources: [disk] }), hurried())
+  const apply = (body: Body, beta = true) =>
+    harness.apply({ provider: { beta }, resources: { [it]: { name: "a", ...body } } })
+  return { api, apply, state: () => harness.state()[it]?.attributes, [Symbol.asyncDispose]: harness.close }
+}
+
+const values: ReadonlyArray<readonly [string, Body]> = [
+  ["tint", { tint: "red" }],
+  ["level", { level: 2 }],
+  ["web", { web: { chat: "c" } }]
+]
+
+test.each(values)(
+  "a gated write of %s that the service drops fails, and state does not claim it",
+  async (name, body) => {
+    await using disk = await open()
+    await disk.apply({})
+    disk.api.isOff = true
+    expect(said(await disk.apply(body))).toContain(`The service did not keep`)
+    expect(disk.state()).not.toMatchObject({ [name]: body[name] })
+  }
+)
+
+test.each([...values, ["pin", { pin: "1" }] as const])(
+  "%s is written again after a stable update drops it",
+  async (_, body) => {
+    await using disk = await open()
+    await disk.apply(body)
+    expect((await disk.apply({ ...body, name: "b" })).diagnostics).toEqual([])
+    expect(disk.api.gated).toEqual(body)
+  }
+)
+
+test("a gated value that equals its default is checked for drift", async () => {
+  await using disk = await open()
+  await disk.apply({ level: 1 })
+  disk.api.gated.level = 5
+  expect(await disk.apply({ level: 1 })).toMatchObject({ diagnostics: [], changes: { [it]: "update" } })
+  expect(disk.api.gated).toEqual({ level: 1 })
+})
+
+test.each<[string, unknown, unknown]>([
+  ["tint", "red", null],
+  ["level", 2, 1],
+  ["pin", "1", null]
+])("%s, removed under a closed gate, stays listed and is cleared once the gate opens", async (name, value, cleared) => {
+  await using disk = await open()
+  await disk.apply({ [name]: value })
+  disk.api.requests.length = 0
+  await disk.apply({}, false)
+  expect((await disk.apply({}, false)).changes).toEqual({})
+  expect([disk.state()?.provider_gates, disk.api.requests]).toEqual([{ beta: [name] }, []])
+  expect(await disk.apply({})).toMatchObject({ diagnostics: [], changes: { [it]: "update" } })
+  expect([disk.state()?.provider_gates, disk.api.gated]).toEqual([{}, { [name]: cleared }])
+  expect((await disk.apply({})).changes).toEqual({})
+})
+
+test("a refresh fails if the gate's API does not show an object that has values there", async () => {
+  await using disk = await open()
+  await disk.apply({ tint: "red" })
+  disk.api.isGone = true
+  expect(await disk.apply({ tint: "red" })).toMatchObject({
+    ok: false,
+    diagnostics: [{ summary: "Cannot read lab_disk from beta" }]
+  })
+})
+
+test("-replace of an object that lives behind a closed gate fails at plan", async () => {
+  await using bench = await Bench.make(undefined)
+  await bench.apply(Bench.open, { "policy.a": { tint: "red" } })
+  await bench.apply(Bench.open, { "policy.a": {} })
+  const { said } = await bench.plan(Bench.closed, { "policy.a": {} }, { replace: ["shop_policy.a"] })
+  expect(said).toContain("error: This shop_policy needs beta features")
+})
