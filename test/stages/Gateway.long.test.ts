@@ -69,7 +69,7 @@ withShared("Gateway API", (shared) => {
     const address = "gateway_http_route.a"
 
     eachCli("on the standard CRD", (cli) => {
-      test("goes through its life, and retry needs consent", () => {
+      test("goes through its life, and retry is refused or found dropped", () => {
         const hostnames = ["a.test"]
         const life = {
           made: { name: "a", ...spec(80, { hostnames }) },
@@ -82,7 +82,8 @@ withShared("Gateway API", (shared) => {
           provider,
           [
             ...steps(address, settings, life, judgeOf(server, `${routes}/{name}`)),
-            { provider: settings, resources, planOnly: true, expect: { errors: [/retry needs beta features/] } }
+            { provider: settings, resources, planOnly: true, expect: { errors: [/retry needs beta features/] } },
+            { provider: { ...settings, use_beta: true }, resources, expect: { errors: [/did not keep.*retry/s] } }
           ],
           { cli }
         )
