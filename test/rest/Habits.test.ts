@@ -99,7 +99,7 @@ describe("paths", () => {
     expect([...lab.objects.keys()]).toEqual(["/teams/t/members/n"])
   })
 
-  test.skip("a part of an import id has a slash", async () => {
+  test("a part of an import id has a slash", async () => {
     const { adopt, objects } = await start(() => ({ host: name, name }), { path: "/things/{host}/{name}" })
     objects.set("/things/%2F/n", { name: "n" })
     await adopt("%2F/n", { host: "/", name: "n" })

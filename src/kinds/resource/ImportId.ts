@@ -13,6 +13,9 @@ import type { ValueError } from "../../model/value/ValueError.ts"
 
 const separator = "/"
 
+/** `%2F` is a slash inside a part, and `%252F` is that text itself. Any other percent sign is only that. */
+const unescaped = (part: string): string => part.replace(/%2F|%25(?=(?:25)*2F)/gi, decodeURIComponent)
+
 /** Undefined for a function, and for no import. */
 export const names = (option: unknown): ReadonlyArray<string> | undefined =>
   typeof option === "string" ? [option] : Array.isArray(option) ? option : undefined
@@ -41,13 +44,13 @@ export const parse = (
   names: ReadonlyArray<string>,
   id: string
 ): Effect.Effect<ReadonlyArray<readonly [string, Value.Value]>, Diagnostic.Failure> => {
-  const parts = names.length === 1 ? [id] : id.split(separator)
+  const parts = names.length === 1 ? [id] : id.split(separator).map(unescaped)
   const entry = (name: string, at: number) =>
     Effect.map(part(name, Walk.member(shape, name), (parts[at] ?? "").normalize()), (value) => [name, value] as const)
   const entries =
     parts.length === names.length
       ? Effect.forEach(names, entry)
-      : Effect.fail(`it needs ${names.length} parts, with ${separator} between them`)
+      : Effect.fail(`it needs ${names.length} parts, with ${separator} between them${parts.length > names.length ? ", and %2F for one inside a part" : ""}`)
   return Effect.mapError(entries, (problem) =>
     Diagnostic.failure(
       `Cannot import ${type}`,
