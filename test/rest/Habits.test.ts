@@ -278,13 +278,18 @@ describe("bodies", () => {
     ])
   })
 
-  test.skip("a dynamic value gains the service's keys, and keeps them", async () => {
+  test("a dynamic value gains the service's keys, and keeps them", async () => {
     const settings = Attribute.optional(Schema.Unknown, { ignoreExtraKeys: true })
-    const { apply, objects } = await start(() => ({ id, settings }), { updateWith: "PUT" })
-    await apply({ settings: { ttl: 1, mode: "m" } })
-    Object.assign(objects.get("/things/o1")?.settings ?? {}, { theirs: true })
-    expect(await apply({ settings: { ttl: 2 } })).toEqual([
-      ["PUT /v1/things/o1", { settings: { ttl: 2, theirs: true } }]
+    const { apply } = await start(() => ({ id, settings }), { updateWith: "PUT" }, ({ method, body }) => {
+      if (method === "POST") body.settings = { type: "classic" }
+      const { limits } = (body.settings ?? {}) as Tree
+      if (limits) Object.assign(limits, { theirs: true })
+      return undefined
+    })
+    await apply({})
+    await apply({ settings: { ttl: 1, limits: { most: 1 } } })
+    expect(await apply({ settings: { limits: { most: 2 } } })).toEqual([
+      ["PUT /v1/things/o1", { settings: { limits: { most: 2, theirs: true }, type: "classic" } }]
     ])
   })
 

@@ -3,6 +3,9 @@
  * not always to be taken at its word: it masks a password (`unread`), has keys of its own in a map (`ignoreExtraKeys`),
  * and says by silence that something is empty.
  */
+import * as Predicate from "effect/Predicate"
+import * as Plain from "../../model/schema/Plain.ts"
+import * as Num from "../../model/value/Num.ts"
 import * as Field from "../../model/schema/Field.ts"
 import * as Walk from "../../model/schema/Walk.ts"
 import * as Zero from "../../model/schema/Zero.ts"
@@ -50,6 +53,19 @@ const withoutExtraKeys = (field: Field.Field, result: Result, isOurs: (key: stri
   return new Map([...result].filter(([key]) => isOurs(key) || (ignores !== true && !ignores(key))))
 }
 
+/** A dynamic value without the keys that the service has added to its objects, at any depth. */
+const withoutAdditions = (ignores: true | ((key: string) => boolean), base: unknown, result: unknown): unknown => {
+  if (Array.isArray(result))
+    return result.map((one, at) => (Array.isArray(base) && at < base.length ? withoutAdditions(ignores, base[at], one) : one))
+  if (!Predicate.isObject(result) || Num.is(result) || !Predicate.isObject(base)) return result
+  return Object.fromEntries(
+    Object.entries(result).flatMap(([key, one]) => {
+      if (Object.hasOwn(base, key)) return [[key, withoutAdditions(ignores, base[key], one)]]
+      return ignores === true || ignores(key) ? [] : [[key, one]]
+    })
+  )
+}
+
 /** The result for `field`, and the manners that hold inside it. */
 export const hear = (field: Field.Field, base: Value.Value, given: Result, manners: Manners): Heard => {
   const { options } = field
@@ -64,6 +80,11 @@ export const hear = (field: Field.Field, base: Value.Value, given: Result, manne
   }
   if (!options.ignoreExtraKeys) return { result: given }
   const all = options.ignoreExtraKeys === true && isOpen(field, base)
+  if (given instanceof Value.Dynamic) {
+    if (isOpen(field, base) || given.value === null) return { result: given }
+    const left = Plain.infer(withoutAdditions(options.ignoreExtraKeys, Plain.untyped(base) ?? {}, Plain.untyped(given)))
+    return { result: base === null && Zero.is(left ?? null) ? null : (left ?? given) }
+  }
   const isOurs = (key: string): boolean => all || (Value.isEntries(base) && base.has(key))
   return { result: withoutExtraKeys(field, given, isOurs) }
 }

@@ -58,7 +58,7 @@ export interface Options<A, Value = Comparable<A>> {
    * in the attribute, or each number if there is no string.
    */
   readonly compare?: "ignore-case" | "json" | ((value: Value) => Value | string)
-  /** Resources: the service adds keys to this map. Those that are not configured are ignored: all, or those picked. */
+  /** Resources: the service adds keys to this map or dynamic value. Those that are not configured are ignored: all, or those picked. */
   readonly ignoreExtraKeys?: boolean | ((key: string) => boolean)
   /** Resources: in a list or set of objects, the attribute or attributes that identify an element. */
   readonly key?: Key<A>
