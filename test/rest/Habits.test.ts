@@ -101,8 +101,8 @@ describe("paths", () => {
 
   test("a part of an import id has a slash", async () => {
     const { adopt, objects } = await start(() => ({ host: name, name }), { path: "/things/{host}/{name}" })
-    objects.set("/things/%2F/n", { name: "n" })
-    await adopt("%2F/n", { host: "/", name: "n" })
+    objects.set("/things/%2F/a%2Fb", { name: "a/b" })
+    await adopt("%2F/a/b", { host: "/", name: "a/b" })
   })
 
   test("a parent that only the collection names is in the import id, unless the object shows it", async () => {
@@ -280,12 +280,16 @@ describe("bodies", () => {
 
   test("a dynamic value gains the service's keys, and keeps them", async () => {
     const settings = Attribute.optional(Schema.Unknown, { ignoreExtraKeys: true })
-    const { apply } = await start(() => ({ id, settings }), { updateWith: "PUT" }, ({ method, body }) => {
-      if (method === "POST") body.settings = { type: "classic" }
-      const { limits } = (body.settings ?? {}) as Tree
-      if (limits) Object.assign(limits, { theirs: true })
-      return undefined
-    })
+    const { apply } = await start(
+      () => ({ id, settings }),
+      { updateWith: "PUT" },
+      ({ method, body }) => {
+        if (method === "POST") body.settings = { type: "classic" }
+        const { limits } = (body.settings ?? {}) as Tree
+        if (limits) Object.assign(limits, { theirs: true })
+        return undefined
+      }
+    )
     await apply({})
     await apply({ settings: { ttl: 1, limits: { most: 1 } } })
     expect(await apply({ settings: { limits: { most: 2 } } })).toEqual([

@@ -44,13 +44,18 @@ export const parse = (
   names: ReadonlyArray<string>,
   id: string
 ): Effect.Effect<ReadonlyArray<readonly [string, Value.Value]>, Diagnostic.Failure> => {
-  const parts = names.length === 1 ? [id] : id.split(separator).map(unescaped)
+  const pieces = id.split(separator).map(unescaped)
+  // A string at the end takes the rest, as in `acme/site/release/*`.
+  const last = Walk.member(shape, names.at(-1) ?? "").kind === "string" ? pieces.splice(names.length - 1) : []
+  const parts = names.length === 1 ? [id] : last.length > 0 ? [...pieces, last.join(separator)] : pieces
   const entry = (name: string, at: number) =>
     Effect.map(part(name, Walk.member(shape, name), (parts[at] ?? "").normalize()), (value) => [name, value] as const)
   const entries =
     parts.length === names.length
       ? Effect.forEach(names, entry)
-      : Effect.fail(`it needs ${names.length} parts, with ${separator} between them${parts.length > names.length ? ", and %2F for one inside a part" : ""}`)
+      : Effect.fail(
+          `it needs ${names.length} parts, with ${separator} between them${parts.length > names.length ? ", and %2F for one inside a part" : ""}`
+        )
   return Effect.mapError(entries, (problem) =>
     Diagnostic.failure(
       `Cannot import ${type}`,

@@ -4,11 +4,11 @@
  * and says by silence that something is empty.
  */
 import * as Predicate from "effect/Predicate"
-import * as Plain from "../../model/schema/Plain.ts"
-import * as Num from "../../model/value/Num.ts"
 import * as Field from "../../model/schema/Field.ts"
+import * as Plain from "../../model/schema/Plain.ts"
 import * as Walk from "../../model/schema/Walk.ts"
 import * as Zero from "../../model/schema/Zero.ts"
+import * as Num from "../../model/value/Num.ts"
 import * as Value from "../../model/value/Value.ts"
 
 type Result = Value.Value<Value.Missing>
@@ -56,7 +56,9 @@ const withoutExtraKeys = (field: Field.Field, result: Result, isOurs: (key: stri
 /** A dynamic value without the keys that the service has added to its objects, at any depth. */
 const withoutAdditions = (ignores: true | ((key: string) => boolean), base: unknown, result: unknown): unknown => {
   if (Array.isArray(result))
-    return result.map((one, at) => (Array.isArray(base) && at < base.length ? withoutAdditions(ignores, base[at], one) : one))
+    return result.map((one, at) =>
+      Array.isArray(base) && at < base.length ? withoutAdditions(ignores, base[at], one) : one
+    )
   if (!Predicate.isObject(result) || Num.is(result) || !Predicate.isObject(base)) return result
   return Object.fromEntries(
     Object.entries(result).flatMap(([key, one]) => {

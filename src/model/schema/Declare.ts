@@ -97,7 +97,10 @@ const checkOptions = (shape: Field.Shape, mode: Field.Mode, options: Field.Optio
     [options.inherit?.sensitive && !options.sensitive, "An attribute that inherits a secret must be sensitive too."],
     [options.unread && options.writeOnly, "A write-only attribute is in no state, so it needs no unread."],
     [options.unread && options.compare && mode === "computed", "An unread computed attribute has nothing to compare."],
-    [options.ignoreExtraKeys && shape.kind !== "map" && shape.kind !== "dynamic", "Only a map or a dynamic value takes ignoreExtraKeys."],
+    [
+      options.ignoreExtraKeys && shape.kind !== "map" && shape.kind !== "dynamic",
+      "Only a map or a dynamic value takes ignoreExtraKeys."
+    ],
     [
       options.ignoreExtraKeys && (options.unread || options.writeOnly),
       "A map that is not read needs no ignoreExtraKeys."
