@@ -218,6 +218,17 @@ describe("updates", () => {
     expect(JSON.stringify(written)).not.toMatch(/null|\{\}/)
   })
 
+  test.each(["PATCH", "PUT"])("a value that a %s cannot unset is let go, until it is set again", async (updateWith) => {
+    const { apply, objects } = await start(() => ({ id, note, size: note }), {
+      updateWith,
+      names: { size: { permanent: true } }
+    })
+    for (const body of [{ size: "s" }, {}, { note: "a" }]) await apply(body)
+    expect(objects.get("/things/o1")).toEqual({ id: "o1", note: "a", size: "s" })
+    await apply({ size: "l" })
+    expect(objects.get("/things/o1")?.size).toBe("l")
+  })
+
   test("a write-only value goes with the update that its version causes", async () => {
     const password = Attribute.optional(Schema.String, { writeOnly: true })
     const { apply } = await start(() => ({ id, password, version: note }), { names: { version: null } })

@@ -107,8 +107,8 @@ export const editedMeanwhile = (
   const before = Plain.fromPlain(shape, whole.prior, { problems: [] })
   const read = Plain.fromPartial(shape, result, { problems: [] })
   const now = Merge.merge(shape, before, read, { from: "read", zeroIsNull: "in the result", except: gated })
-  const isOverwritten = ({ name, field }: Member): boolean =>
-    !(name in changes) && !(Field.isComputed(field) && (object[name] ?? null) === null)
+  const isOverwritten = ({ name, field, permanent }: Member): boolean =>
+    !(name in changes) && !((permanent || Field.isComputed(field)) && (object[name] ?? null) === null)
   const sent = form.members.filter(isOverwritten)
   const name = Changes.stable(shape, before, now, gated).find((name) => sent.some((one) => one.name === name))
   if (name === undefined) return undefined

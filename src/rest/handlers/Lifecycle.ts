@@ -15,6 +15,8 @@ import * as Creation from "./Creation.ts"
 import * as Deletion from "./Deletion.ts"
 import * as Endpoint from "./Endpoint.ts"
 import * as Form from "./Form.ts"
+import type * as Payload from "./Payload.ts"
+import * as Permanent from "./Permanent.ts"
 import * as Reading from "./Reading.ts"
 import * as Renames from "./Renames.ts"
 import type { Means, Step } from "./Sending.ts"
@@ -60,6 +62,15 @@ export const make = (
 ): Readonly<Record<Name, Handler>> => {
   const { owner, root, type, members, path } = endpoint
   const lock = type.lock === undefined ? undefined : Template.make(owner, root.shape, type.lock)
+
+  const permanent = Permanent.names(members)
+  const shown = (result: Json, known: Json, { privateData }: Context): Json =>
+    Permanent.hidden(permanent, result, known, privateData)
+  const change = (means: Means, context: Context, what: Payload.Change): Step<Json> => {
+    const { prior, planned } = means.whole
+    Permanent.release(permanent, prior, planned, context.privateData)
+    return Effect.map(Change.all(means, what), (result) => shown(result, planned, context))
+  }
 
   /** What the usual `read` found if the author's called it, and else the JSON of what theirs gives. */
   const look = (known: Json, context: Context): Step<Reading.Found | null> =>
@@ -108,14 +119,17 @@ export const make = (
       writing(input, context, differing(input, given), (means) => Creation.create(means, input)),
     read: (state, context) =>
       lookUp?.(state, context) ??
-      Reading.get(endpoint, Endpoint.api(context, version), state, Endpoint.selecting(endpoint, gate)),
+      Effect.map(
+        Reading.get(endpoint, Endpoint.api(context, version), state, Endpoint.selecting(endpoint, gate)),
+        (result) => result && shown(result, state, context)
+      ),
     update: (input, context, given) => {
       const altered = differing(input, given)
       const changed = Object.keys({ ...context.changes, ...altered }).filter((name) => input[name] !== undefined)
       const changes = Object.fromEntries(changed.map((name) => [name, input[name]]))
       return writing(input, context, altered, (means) =>
         Effect.flatMap(Renames.underNewParents(means, context.state ?? input, input), (state) =>
-          Change.all(means, { state, object: input, changes, follows: context.state === undefined })
+          change(means, context, { state, object: input, changes, follows: context.state === undefined })
         )
       )
     },
@@ -124,7 +138,7 @@ export const make = (
         const { planned } = means.whole
         const changes = Body.withWholeCollections(members, gated, planned)
         const object = { ...planned, ...differing(gated, given) }
-        return Change.all(means, { state: context.state ?? {}, object, changes, follows: true, gate })
+        return change(means, context, { state: context.state ?? {}, object, changes, follows: true, gate })
       }),
     delete: (state, context) => writing(state, context, {}, (means) => Deletion.remove(means, state))
   }
