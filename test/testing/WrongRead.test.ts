@@ -10,9 +10,11 @@ test.each([
   onTestFinished(() => void vi.useRealTimers())
   const started = Date.now()
   let said: string | undefined
-  void messageOf(Scenario.run(make({ read }).provider, [{ resources: { [a]: { name: "a", note: "n" } } }])).then((text) => {
-    said = text
-  })
+  void messageOf(Scenario.run(make({ read }).provider, [{ resources: { [a]: { name: "a", note: "n" } } }])).then(
+    (text) => {
+      said = text
+    }
+  )
   while (said === undefined) await vi.advanceTimersByTimeAsync(10)
   expect(said).toMatch(message)
   // The create waits, and so may the refresh of the clean-up.

@@ -167,7 +167,7 @@ export class Case {
       .filter((line, at, all) => line !== all[at - 1] || line !== all[at - 2])
     this.#history.push(
       `  ${title} ${sent.join(", ") || "nothing"}`,
-      ...errors.map((one) => `  error: ${one.slice(0, 500)}`)
+      ...errors.slice(0, 2).map((one) => `  error: ${one.slice(0, 500)}`)
     )
     for (const { met } of requests) if (met) this.events.add(met)
     return requests.some(({ met }) => met)

@@ -40,11 +40,15 @@ export const serve = async () => {
   const fronts = new Map<string, ReturnType<typeof Front.make>>()
   const server = await Loopback.serve(async (request, reply) => {
     const [path = ""] = (request.url ?? "").split("?")
-    const [, host = "", version, name = "", id] = path.split("/").map(decodeURIComponent)
+    const [, host = "", version, , id] = path.split("/").map(decodeURIComponent)
     const { method = "", headers } = request
     const [contentType, ifMatch] = [headers["content-type"], headers["if-match"]]
     const incoming = { host, method, id, contentType, ifMatch, text: await text(request) }
-    const front = version === "stable" || version === "beta" ? fronts.get(name)?.({ ...incoming, version }) : undefined
+    // A case's hosts end in its seed. A version's root answers as its one collection does.
+    const front =
+      version === "stable" || version === "beta"
+        ? fronts.get(host.replace(/\D+/, "case"))?.({ ...incoming, version })
+        : undefined
     const {
       status,
       body,

@@ -105,7 +105,8 @@ export const passed = (evidence: Evidence): ReadonlyArray<string> => {
       (!open || !on("leftovers")) && want === nothing && is !== nothing && needsBeta({ role } as Member, is)
     if (leftOver && !listed && on("leftovers")) problems.push(`state forgets a gated value: ${path} is ${show(is)}`)
     const free = leftOver || ["id", "token", "rating"].includes(role) || (role === "chosen" && want === null)
-    const kept = role === "writeOnly" && old && old.key_wo_version === config?.key_wo_version
+    const resent = design.wire?.updateWith === "PUT" && is === want
+    const kept = role === "writeOnly" && old && old.key_wo_version === config?.key_wo_version && !resent
     const target = role === "digest" ? file : kept ? old[path] : (want ?? (old && unmanaged.get(path)) ?? null)
     if (!free && is !== target)
       problems.push(`the service differs from the configuration: ${path} is ${show(is)}, not ${show(target)}`)
@@ -176,6 +177,9 @@ export const failed = (evidence: Evidence): ReadonlyArray<string> =>
     const id = idOf(evidence, object)
     // A handler of the author's own said that this is the object.
     if (id === jobId && !design.wire) return []
+    // The service said that it would make it, and it may yet appear under its name.
+    if (design.wire?.byName && service.requests.some(({ method, met }) => method === "POST" && met === "hollow"))
+      return []
     const real = facts(design, service.objects.get(id)?.tree)
     const earlier = [before.objects.get(id)?.tree, before.state.find((one) => one.id === id)]
     const sources = [real, ...earlier.map((tree) => facts(design, tree))]

@@ -11,7 +11,8 @@ import {
   isEmpty,
   isOrdered,
   needsBeta,
-  ownLabel
+  ownLabel,
+  usesBeta
 } from "./Design.ts"
 
 export class BadRequest extends Error {}
@@ -86,6 +87,8 @@ export const writeGated = (shape: Shape, old: Tree, body: Tree): Tree => {
     const entries = elements(collection, old[collection.name])
     for (const [label, one] of elements(collection, body[collection.name])) {
       const entry = entries.find(([other, { id }]) => ("id" in one ? id === one.id : other === label))
+      // There is nothing to clear in a single block that is gone.
+      if (!entry && collection.kind === "single" && !usesBeta(collection, one)) continue
       if (!entry) throw new BadRequest(`${collection.name} has no element ${"id" in one ? one.id : label}.`)
       entry[1] = writeGated(collection, entry[1], one)
     }

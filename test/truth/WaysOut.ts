@@ -1,4 +1,5 @@
 /** The refusals that a situation calls for, and what an operator does about each. Any other refusal is a fault. */
+import { isDeepStrictEqual } from "node:util"
 import { type Tree, usesBeta } from "./Design.ts"
 import * as Edits from "./Edits.ts"
 import type { Attempt, World } from "./Steps.ts"
@@ -9,7 +10,7 @@ export interface WayOut {
   readonly open: boolean
 }
 
-export const find = (world: World, { atPlan: { open } }: Attempt, errors: string): WayOut | undefined => {
+export const find = (world: World, { atPlan: { open }, body }: Attempt, errors: string): WayOut | undefined => {
   const { design, service, config } = world
   const [stored] = service.objects.values()
   if (!stored) return undefined
@@ -17,6 +18,8 @@ export const find = (world: World, { atPlan: { open } }: Attempt, errors: string
   const put = design.wire?.updateWith === "PUT"
   if (!open && (moved || (put && usesBeta(design.shape, tree))) && /beta/.test(errors))
     return { does: "opens the gate", config, open: true }
+  if (!open && !isDeepStrictEqual(body, config) && /not known until apply.*deleted to be replaced/.test(errors))
+    return { does: "first applies what the unknown values wait for", config, open }
   if (tree.id !== world.imported) return undefined
   if (put && /would erase \S*password/.test(errors)) {
     const own = "password" in config ? { password: config.password ?? tree.password } : {}
