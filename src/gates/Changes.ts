@@ -61,6 +61,9 @@ export const gated = (
   }
   const ofField = (field: Field.Field, was: Value.Value, is: Value.Value, resent: boolean): unknown => {
     const object = fields.has(field) ? undefined : Field.nested(field.shape)
+    // The stable API may have taken the gated values with the block. A read finds those that are left.
+    if (object && resent && Walk.only(field.shape, is) === null && Field.isSingle(field.shape) && !Uses.isUnread(field))
+      return undefined
     if (object && Field.isSingle(field.shape))
       return ofObject(object, Walk.only(field.shape, was), Walk.only(field.shape, is), () => resent)
     const changed = Field.holds(field, resend) || differs(field, was, is, others)

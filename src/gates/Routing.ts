@@ -10,7 +10,7 @@ import type { Gate } from "../model/schema/References.ts"
 import * as Walk from "../model/schema/Walk.ts"
 import * as Equality from "../model/value/Equality.ts"
 import * as Path from "../model/value/Path.ts"
-import type * as Value from "../model/value/Value.ts"
+import * as Value from "../model/value/Value.ts"
 import * as Changes from "./Changes.ts"
 import * as Consent from "./Consent.ts"
 import * as GateRecord from "./GateRecord.ts"
@@ -158,8 +158,10 @@ export const make = (
         // No read could show that a stable update has dropped an unread value.
         const due = uses.filter(({ field }) => isHooked || (sent.length > 0 && Uses.isUnread(field)))
         const resend = Uses.fieldsOf([...due, ...stranded], gate)
-        const changes = Changes.gated(own.shape, prior, planned, withheld, fields, { sent, resend })
-        const isAtRisk = sent.length > 0 && uses.some((use) => use.gate === gate)
+        const changesAfter = (sent: ReadonlyArray<string>) =>
+          Changes.gated(own.shape, prior, planned, withheld, fields, { sent, resend })
+        const changes = changesAfter(sent)
+        const isAtRisk = sent.length > 0 && (uses.some((use) => use.gate === gate) || changesAfter([]) !== undefined)
         return changes !== undefined || isAtRisk ? [{ gate, fields, changes }] : []
       }),
     rewrite: ({ fields }, seen, planned) =>
@@ -189,7 +191,9 @@ export const make = (
         ...dropped.map(({ gate, field, path }) => ({ gate, field, name: Path.names(path) }))
       ]
       const left = removed.filter(({ gate }) => !isOpen(gate))
-      return left.some(({ gate }) => decide(gate).state === "undecided")
+      // An unknown may decide whether an element loses its value or goes altogether.
+      const isInDoubt = dropped.some(({ gate }) => !isOpen(gate)) && !Value.isKnown(config ?? null)
+      return isInDoubt || left.some(({ gate }) => decide(gate).state === "undecided")
         ? GateRecord.unknown
         : GateRecord.ofUses([wholeGate, home], [...uses, ...features], config ?? null, left)
     },

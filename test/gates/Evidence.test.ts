@@ -119,3 +119,11 @@ test("-replace of an object that lives behind a closed gate fails at plan", asyn
   const { said } = await bench.plan(Bench.closed, { "policy.a": {} }, { replace: ["shop_policy.a"] })
   expect(said).toContain("error: This shop_policy needs beta features")
 })
+
+test("a gated value that goes with its block is not cleared a second time", async () => {
+  await using disk = await open()
+  await disk.apply({ web: { url: "u", chat: "c" } })
+  disk.api.requests.length = 0
+  expect((await disk.apply({})).diagnostics).toEqual([])
+  expect(disk.api.requests).toEqual(["read beta", "put", "read beta"])
+})

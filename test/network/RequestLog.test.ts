@@ -89,7 +89,7 @@ test("the log has no secret, and its table no absent setting", async () => {
 test("above the debug level nothing is logged", async () => {
   await using shop = await open("Info")
   await shop.apply({ "shop_coupon.a": {} })
-  expect([shop.received.length, shop.lines]).toEqual([2, []])
+  expect([shop.received.length, shop.lines]).toEqual([3, []])
 })
 
 test("calls that overlap keep their own labels, and a request from no call claims no gate", async () => {

@@ -61,15 +61,13 @@ const find = (
       const problem = { path: [], reason: "must be the object, or null if it is gone" }
       yield* call.report([ProviderFault.problem(type, `${handler} handler`, problem)])
     }
-    // The id of an import may be another spelling, or a name.
-    const doubt =
-      Recognition.blank(call, prior, result) ?? (imported ? undefined : Recognition.foreign(call, prior, result))
+    const doubt = Recognition.blank(call, prior, result) ?? Recognition.foreign(call, prior, result)
     if (doubt) yield* call.report([doubt])
     const state = yield* Refresh.merge(call, operation, home, prior, result, {
       except,
       discovering: imported === true,
       // A zero that SDKv2 stored, and that is now null, must not come back as drift.
-      ...(origin === "sdkv2" && { zeroIsNull: "both ways" })
+      ...(origin === "sdkv2" && { zeroIsNull: "always" })
     })
     const unshown = Silence.leftOut(definition, result, imported ? undefined : unshownSoFar)
     if (home || (imported && definition.movesTo)) return { state, home, unshown }

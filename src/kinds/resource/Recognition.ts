@@ -48,12 +48,20 @@ export const blank = (
     : undefined
 }
 
-/** The attributes that stay the same for one object: those that the service chose, or else those that it is found by. */
-const keys = ({ definition: { own, options } }: Call): ReadonlyArray<readonly [string, Field.Field]> => {
+/** The known attributes that stay the same for one object: those that the service chose, or else those that it is found by. */
+const keys = (
+  { definition: { own, options } }: Call,
+  object: Value.Value
+): ReadonlyArray<readonly [string, Field.Field]> => {
   const { import: how, identity } = options as { readonly import?: unknown; readonly identity?: unknown }
   const names = new Set(["id", ...(ImportId.names(how) ?? []), ...(Array.isArray(identity) ? identity : [])])
   const named = [...own.shape.fields].filter(
-    ([name, { options }]) => names.has(name) && !options.volatile && !options.unread && !options.gate
+    ([name, { options }]) =>
+      names.has(name) &&
+      Value.openAsNull(Value.get(object, name)) !== null &&
+      !options.volatile &&
+      !options.unread &&
+      !options.gate
   )
   const chosen = named.filter(([, field]) => Field.isComputed(field))
   return chosen.length > 0 ? chosen : named
@@ -61,9 +69,9 @@ const keys = ({ definition: { own, options } }: Call): ReadonlyArray<readonly [s
 
 /** An error if a result has another id than `object`. Another letter case is the same id. */
 export const foreign = (call: Call, object: Value.Value, result: unknown): Diagnostic.Diagnostic | undefined => {
-  const other = keys(call).find(([name, field]) => {
+  const other = keys(call, object).find(([name, field]) => {
     const [ours, given] = [Value.get(object, name), (result as Members | null | undefined)?.[name]]
-    if (ours === null || given === undefined) return false
+    if (given === undefined) return false
     const theirs = Plain.fromPlain(field.shape, given, { problems: [] })
     return ![Compare.of(field, Compare.exactly), Compare.ignoringCase].some((text) =>
       Matching.fits(field.shape, ours, theirs, text)
@@ -77,3 +85,7 @@ export const foreign = (call: Call, object: Value.Value, result: unknown): Diagn
     `Its ${name} is not this object's, so it was not believed. ${elsewhere}${cure}`
   )
 }
+
+/** Whether an object of a type that has an id lacks it, so that no handler could find the object again. */
+export const isNameless = (call: Call, object: Value.Value): boolean =>
+  call.definition.own.shape.fields.has("id") && keys(call, object).length === 0

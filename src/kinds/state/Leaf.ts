@@ -37,7 +37,8 @@ export const merge = (field: Field.Field, base: Value.Value, result: Result, sid
   const cleared = side.reading && result === null && !side.leftOut
   const zeroIsNull =
     field.mode !== "computed" &&
-    (side.zeroIsNull === "both ways" || (side.zeroIsNull !== undefined && base !== null && !cleared))
+    (side.zeroIsNull === "always" ||
+      (!cleared && (side.zeroIsNull === "and back" || (side.zeroIsNull !== undefined && base !== null))))
   const same = (other: Value.Value): boolean =>
     known &&
     (fits(base, other) || (zeroIsNull && fits(Zero.asNull(field.shape, base), Zero.asNull(field.shape, other))))

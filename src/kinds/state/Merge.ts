@@ -100,7 +100,11 @@ const single = (
   // The result has no such object. It stays all the same if it held only what a service leaves out, such as defaults.
   const unchanged =
     shape.fields.size > 0 && Equality.equals(shape.type, Value.openAsNull(inner), Value.openAsNull(before))
-  return unchanged || !isHollow(shape, inner) ? wrap(inner) : Field.absent(field)
+  if (!unchanged && isHollow(shape, inner)) return Field.absent(field)
+  // If it stays for the sake of a gated value, the id that the stable API gave it is gone all the same.
+  const isShell = side.keeps !== undefined && side.except !== undefined && Field.holds(field, side.except)
+  const isGone = ({ mode, options }: Field.Field): boolean => mode === "computed" && !options.gate && !options.unread
+  return wrap(isShell ? Walk.mapFields(shape, inner, (member, value) => (isGone(member) ? null : value)) : inner)
 }
 
 /**

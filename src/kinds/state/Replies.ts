@@ -21,8 +21,11 @@ export interface Manners {
   readonly reading?: boolean
   /** If given, a key that is left out is empty, unless this says that its value so far stays. */
   readonly keeps?: ((field: Field.Field, base: Value.Value, inLeftOut: boolean) => boolean) | undefined
-  /** Whether a null in the result equals a `false` or `0` so far, and with `both ways`, the reverse too. */
-  readonly zeroIsNull?: "in the result" | "both ways" | undefined
+  /**
+   * Whether a null in the result equals a `false` or `0` so far, unless a read spells it out. `and back` adds the reverse,
+   * and `always` even a null that is spelt out.
+   */
+  readonly zeroIsNull?: "in the result" | "and back" | "always" | undefined
   /** Inside an object that was left out, whose members the merge hands down as nulls. */
   readonly leftOut?: boolean
 }

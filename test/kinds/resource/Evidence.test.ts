@@ -45,7 +45,7 @@ const open = async (fields: Fields, options: object = {}) => {
     handlers as never
   )
   const harness = await Harness.open(Provider.make("lab", { resources: [disk] }), { services })
-  const plan = (body: Body) => harness.plan({ resources: { [it]: body } })
+  const plan = (body: Body, id?: string) => harness.plan({ resources: { [it]: body }, import: id ? { [it]: id } : {} })
   const apply = async (body: Body) => (await plan(body)).apply()
   return { api, manners, time, plan, apply, state: () => harness.state()[it], [Symbol.asyncDispose]: harness.close }
 }
@@ -154,6 +154,38 @@ describe("a reply that is not about the object", () => {
     expect(said(await disk.plan({ name: "a", note: "n" }))).toContain(message)
     expect(disk.state()).toEqual(before)
   })
+})
+
+test("an import whose read is about another object fails", async () => {
+  await using disk = await open({ name })
+  disk.manners.shows = () => ({ id: "2", name: "theirs" })
+  expect(said(await disk.plan({ name: "a" }, "1"))).toContain("about another")
+})
+
+test("a create that gives no id, and that no read finds, records nothing and may exist", async () => {
+  await using disk = await open({ name }, { create: () => ({}), read: () => null })
+  expect([said(await disk.apply({ name: "a" })), disk.state()]).toEqual([
+    expect.stringContaining("may have created"),
+    undefined
+  ])
+})
+
+test("a token that a new element is shown once outlives an update that fails", async () => {
+  const user = Block.list({ name, token: Attribute.computed(Schema.String, { unread: true }) }, { key: "name" })
+  await using disk = await open({ note: text, user })
+  await disk.apply({ note: "n" })
+  disk.manners.keeps = () => ({ note: "theirs", user: [{ name: "a", token: "once" }] })
+  expect((await disk.apply({ note: "n", user: [{ name: "a" }] })).ok).toBe(false)
+  expect(disk.state()?.attributes.user).toEqual([{ name: "a", token: "once" }])
+})
+
+test("a value that the plan hook promised must show too", async () => {
+  let hash = "one"
+  await using disk = await open({ hash: Attribute.computed(Schema.String) }, { plan: () => ({ hash }) })
+  Object.assign(disk.manners, { answers: silent, keeps: () => ({ hash: "one" }) })
+  expect((await disk.apply({})).diagnostics).toEqual([])
+  hash = "two"
+  expect([(await disk.apply({})).ok, disk.state()?.attributes.hash]).toEqual([false, "one"])
 })
 
 describe("waiting", () => {

@@ -104,7 +104,7 @@ export const apply = (call: Call, request: ApplyRequest): Work<Stored> =>
             failure(
               [...progress.faults, ...diagnostics],
               stored({ ...progress, state }, created),
-              state === null ? abandoned : progress.unfound === true
+              progress.unfound === true || (state === null && abandoned)
             )
           )
         )

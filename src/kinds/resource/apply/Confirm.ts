@@ -65,7 +65,8 @@ export const read = (
       isMiss(one) ? awaited : suffices(one) ? undefined : "value"
     )
     if (!isMiss(last)) return last
-    if (awaited === "object" && !part.only) writing.record(writing.progress.state, [], true)
+    if (awaited === "object" && !part.only)
+      writing.record(Recognition.isNameless(call, expected) ? null : writing.progress.state, [], true)
     return yield* new Diagnostic.Failure([last.doubt])
   })
 

@@ -15,7 +15,7 @@ import * as GatedRead from "../GatedRead.ts"
 import * as Recognition from "../Recognition.ts"
 import * as Confirm from "./Confirm.ts"
 import * as GatedWrites from "./GatedWrites.ts"
-import { lacksIds, lastingInElements, reopened } from "./Unreturned.ts"
+import { lacksIds, lastingInElements, reopened, withShownOnce } from "./Unreturned.ts"
 import type { Progress, Step, Writing } from "./Writing.ts"
 
 /** What a create that said nothing left open, and that only it could have told. */
@@ -89,7 +89,7 @@ const update = (writing: Writing): Step<boolean> =>
     const foreign = Recognition.foreign(call, planned, result) && Recognition.foreign(call, prior, result)
     if (foreign) yield* call.report([foreign])
     const [answered, faults] = writing.merge(origin, planned, result, ...sides(writing))
-    writing.record(writing.settled(told(result)[0]), faults)
+    writing.record(writing.settled(withShownOnce(own.shape, told(result)[0], answered)), faults)
     yield* writing.stopAtFault()
 
     const broken = checkResult(call.block, planned, answered)

@@ -50,7 +50,7 @@ export const make = (
   { prior, planned, config }: Pick<ApplyRequest, "prior" | "planned" | "config">,
   withheld: ReadonlySet<Field.Field>
 ): Evidence => {
-  const { own } = call.definition
+  const { own, options } = call.definition
   const { unshown, replacing, fixed } = Silence.of(call.definition)
   const configured = new Set<Field.Field>()
   Walk.visit(own, config, ({ field, value }) => value !== null && configured.add(field))
@@ -60,6 +60,9 @@ export const make = (
     values ??= [prior, planned].map((object) => valuesIn(own, object))
     return values[0]?.get(field) !== values[1]?.get(field)
   }
+  /** Whether the plan hook has promised a new value for a computed attribute. */
+  const isHooked = (field: Field.Field): boolean =>
+    "plan" in options && !field.options.volatile && isWritten(field) && values?.[1]?.has(field) === true
   /** What a refresh keeps through a silence must still be shown once, by the write that sets it. */
   const keeps: Merge.Side["keeps"] = (field, base, inLeftOut) => {
     if (isChosen(field) || unshown.has(field)) return true
@@ -70,13 +73,14 @@ export const make = (
   }
   const seen: Evidence["seen"] = (origin, base, result, part) =>
     HandlerResult.merge(call, origin, base, result, [
-      { ...part, reading: true, keeps, zeroIsNull: "both ways", restoring: part.only !== undefined }
+      { ...part, reading: true, keeps, zeroIsNull: "and back", restoring: part.only !== undefined }
     ]).state
   const compare: Evidence["compare"] = (origin, expected, result, part) => {
     const found = seen(origin, expected, result, part)
     // What a service adds to a new object takes nothing from what was written. The next refresh shows it.
     const pattern = Walk.mapFields(own.shape, expected, (field, value) =>
-      (isChosen(field) && !field.options.inherit) || (prior === null && !Walk.isWritten(field, value))
+      (isChosen(field) && !field.options.inherit && !isHooked(field)) ||
+      (prior === null && !Walk.isWritten(field, value))
         ? Value.unknown
         : value
     )
@@ -87,7 +91,7 @@ export const make = (
     seen,
     compare,
     confirms: (origin, expected, result, part) =>
-      Recognition.shown(own.shape, result).some(({ mode, options }) => mode !== "computed" && !options.unread) &&
+      Recognition.shown(own.shape, result).some((field) => field.mode !== "computed" && !field.options.unread) &&
       compare(origin, expected, result, part).differences.length === 0,
     unchanged: (object, names) => {
       const changed = Changes.stable(own.shape, prior, Value.openAsNull(object), withheld)

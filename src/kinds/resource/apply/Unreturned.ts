@@ -2,6 +2,7 @@
 import * as Field from "../../../model/schema/Field.ts"
 import * as Walk from "../../../model/schema/Walk.ts"
 import * as Value from "../../../model/value/Value.ts"
+import * as Merge from "../../state/Merge.ts"
 
 const isCollection = ({ kind }: Field.Shape): boolean => kind === "list" || kind === "set" || kind === "map"
 
@@ -46,3 +47,13 @@ export const lastingInElements = (shape: Field.Shape, prior: Value.Value): Value
       ? Value.missing
       : value
   })
+
+/** The object with each value that a service shows once, such as a new element's token, from the write that `answered` it. */
+export const withShownOnce = (shape: Field.ObjectShape, object: Value.Value, answered: Value.Value): Value.Value => {
+  const open = Walk.mapFields(shape, object, (field, value) =>
+    value === null && field.options.unread && field.mode === "computed" ? Value.unknown : value
+  )
+  return Value.isKnown(open)
+    ? object
+    : Value.openAsNull(Merge.merge(shape, open, Value.openAsNull(answered), { filling: true }))
+}

@@ -7,6 +7,7 @@ import type { Routing, Write } from "../../../gates/Routing.ts"
 import * as Uses from "../../../gates/Uses.ts"
 import * as Diagnostic from "../../../model/diagnostic/Diagnostic.ts"
 import type { Gate } from "../../../model/schema/References.ts"
+import * as Walk from "../../../model/schema/Walk.ts"
 import * as Value from "../../../model/value/Value.ts"
 import * as HandlerInput from "../../runtime/HandlerInput.ts"
 import * as HandlerResult from "../../runtime/HandlerResult.ts"
@@ -82,7 +83,11 @@ export class Writing {
     const fields = [...this.unconfirmed].flatMap((write) => [...write.fields])
     // A stable update may have dropped an unread value, and no refresh would notice.
     const doubtful = this.changed.length > 0 ? fields.filter(Uses.isUnread) : []
-    return restore(restore(object, fields, this.request.prior), doubtful, null)
+    const restored = restore(restore(object, fields, this.request.prior), doubtful, null)
+    // A new block that holds nothing but gated values is not there until they are.
+    return this.request.prior === null && fields.length > 0
+      ? Walk.mapFields(shape, restored, (field, value) => Uses.without(field, value, () => false))
+      : restored
   }
 
   /** Takes `next` for the expected object, whose stable part is true. */
