@@ -53,6 +53,10 @@ export const beta = config.gate("beta", {
   default: "closed"
 })
 
-export const wrapping = { config, gated: [{ gate: beta, allExcept: stable }] }
+export const wrapping = {
+  config,
+  gated: [{ gate: beta, allExcept: stable }],
+  connection: { allExcept: ["partner_id", "disable_terraform_partner_id"] }
+}
 
 export default Provider.wrap("azuread", wrapping)

@@ -2,6 +2,6 @@
 import { Provider } from "plansafe"
 import config from "../helm.ts"
 
-export const wrapping = { config }
+export const wrapping = { config, connection: { allExcept: ["registries", "debug", "burst_limit", "qps"] } }
 
 export default Provider.wrap("helm", wrapping)

@@ -53,6 +53,6 @@ export const config = ProviderConfig.make(
   }
 )
 
-export const wrapping = { config }
+export const wrapping = { config, connection: { allExcept: ["ignore_annotations", "ignore_labels", "experiments"] } }
 
 export default Provider.wrap("kubernetes", wrapping)

@@ -2,6 +2,6 @@
 import { Provider } from "plansafe"
 import config from "../postgresql.ts"
 
-export const wrapping = { config }
+export const wrapping = { config, connection: { allExcept: ["connect_timeout", "max_connections"] } }
 
 export default Provider.wrap("postgresql", wrapping)

@@ -2,6 +2,9 @@
 import { Provider } from "plansafe"
 import config from "../vault.ts"
 
-export const wrapping = { config }
+export const wrapping = {
+  config,
+  connection: { allExcept: ["token_name", "max_lease_ttl_seconds", "max_retries", "max_retries_ccc"] }
+}
 
 export default Provider.wrap("vault", wrapping)

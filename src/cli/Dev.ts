@@ -1,7 +1,5 @@
 /** `plansafe dev`: a CLI command, run against the provider's sources. */
-import { spawn } from "node:child_process"
 import * as Fs from "node:fs"
-import { constants, tmpdir } from "node:os"
 import { basename, join } from "node:path"
 import * as Bundle from "./Bundle.ts"
 import * as CliConfig from "./dev/CliConfig.ts"
@@ -9,6 +7,7 @@ import * as DummyProvider from "./dev/DummyProvider.ts"
 import type { Debugging } from "./dev/Served.ts"
 import * as SourceAddresses from "./dev/SourceAddresses.ts"
 import * as Entry from "./Entry.ts"
+import * as Foreground from "./Foreground.ts"
 import * as Shell from "./Shell.ts"
 import * as Wrapped from "./Wrapped.ts"
 
@@ -17,8 +16,6 @@ export interface Options {
   readonly inspect?: boolean
   readonly inspectPort: number
 }
-
-export type Command = readonly [program: string, ...args: Array<string>]
 
 const howToAttach = `The CLI launches the provider several times. Each launch that is configured waits for a debugger:
 one for a plan, and one more for its apply. Set a breakpoint or write \`debugger\`, then attach from
@@ -47,44 +44,17 @@ const watch = ({ folder }: Debugging): (() => void) => {
   }
 }
 
-/** Gives the exit code as a shell would. */
-const passThrough = ([program, ...args]: Command, env: NodeJS.ProcessEnv, release: () => void): Promise<number> =>
-  new Promise((done, fail) => {
-    const child = spawn(program, args, { stdio: "inherit", env })
-    // Ctrl-C reaches the CLI by itself. A second one would make it exit without saving its state.
-    process.on("SIGINT", release)
-    for (const signal of ["SIGTERM", "SIGHUP"] as const) {
-      process.on(signal, () => {
-        child.kill(signal)
-        release()
-      })
-    }
-    child.on("error", ({ code }: NodeJS.ErrnoException) =>
-      fail(new Error(`Cannot run ${program} (${code}). After --, give terraform or tofu, on PATH or by its path.`))
-    )
-    child.on("exit", (code, signal) => {
-      release()
-      done(signal === null ? (code ?? 1) : 128 + constants.signals[signal])
-    })
-  })
-
-export const run = async (entry: string, command: Command, options: Options): Promise<void> => {
+export const run = async (entry: string, command: Foreground.Command, options: Options): Promise<void> => {
   // Before the provider's module can change it.
   const env = { ...process.env }
   const loaded = await Entry.load(entry)
   const { name } = loaded.provider
   const child = await Wrapped.childOf(loaded, options.wrapped)
   const carried = child && { executable: child.path, protocol: child.protocol.version, sha256: child.sha256 }
-  const root = command.find((word) => word.startsWith("-chdir="))?.slice("-chdir=".length) ?? "."
-  const addresses = SourceAddresses.of(name, root)
+  const addresses = SourceAddresses.of(name, Foreground.rootOf(command))
   console.error(`Bundling ${entry} as ${addresses.join(" and ")}…`)
 
-  // Only its owner can read it, which matters for the tokens in the CLI's configuration.
-  const folder = Fs.realpathSync(Fs.mkdtempSync(join(tmpdir(), "plansafe-dev-")))
-  process.on("exit", () => Fs.rmSync(folder, { recursive: true, force: true }))
-  const early = (signal: NodeJS.Signals): never => process.exit(128 + constants.signals[signal])
-  process.on("SIGINT", early).on("SIGTERM", early)
-
+  const folder = Foreground.temporaryFolder("plansafe-dev-")
   const debugging = options.inspect ? { port: options.inspectPort, folder: join(folder, "waiting") } : undefined
   const script = join(folder, "provider.mjs")
   const source = `import { serve } from "${Bundle.devModule}"
@@ -101,8 +71,6 @@ serve(() => import("${Bundle.entryModule}"), ${JSON.stringify(debugging)}, ${JSO
   Fs.writeFileSync(config, CliConfig.make(user, addresses, folder), { mode: 0o600 })
 
   if (debugging) console.error(howToAttach)
-  const release = debugging ? watch(debugging) : () => {}
-  const exited = passThrough(command, { ...env, TF_CLI_CONFIG_FILE: config }, release)
-  process.off("SIGINT", early).off("SIGTERM", early)
-  process.exitCode = await exited
+  const release = debugging && watch(debugging)
+  process.exitCode = await Foreground.run(command, { ...env, TF_CLI_CONFIG_FILE: config }, release)
 }

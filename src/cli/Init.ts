@@ -111,7 +111,13 @@ const wrapping = async (
 ): Promise<void> => {
   const child = await (await import("./Inspect.ts")).inspect(wrapped)
   const name = named(given ?? WrapperProject.nameOf(child) ?? basename(resolve(directory)), refuse)
-  const { files, scripts, leftOut } = WrapperProject.make(child, wrapped, resolve(directory), name, prefixOf(name))
+  const { files, scripts, leftOut } = await WrapperProject.make(
+    child,
+    wrapped,
+    resolve(directory),
+    name,
+    prefixOf(name)
+  )
   write(directory, name, new Map([...shared(name), ...files]), scripts)
   for (const setting of leftOut)
     console.error(

@@ -7,9 +7,12 @@ import type * as Explain from "../server/command/Explain.ts"
 import type * as Gates from "../server/command/Gates.ts"
 import type * as Dev from "./Dev.ts"
 import type * as Docs from "./Docs.ts"
+import type * as Foreground from "./Foreground.ts"
 import type * as Generate from "./Generate.ts"
+import type * as Guarded from "./Guarded.ts"
 import type * as Init from "./Init.ts"
 import type * as Package from "./Package.ts"
+import type * as Run from "./Run.ts"
 import type * as Stages from "./Stages.ts"
 
 const { version } = createRequire(import.meta.url)("plansafe/package.json") as { readonly version: string }
@@ -53,6 +56,23 @@ program
   )
 
 program
+  .command("run")
+  .description("Run a Terraform or OpenTofu command with the installed Go providers wrapped, and exit as it does.")
+  .usage("[options] -- <COMMAND...>")
+  .argument("<COMMAND...>", "the CLI and its arguments, such as: terraform apply")
+  .option("--wrapper <ENTRY>", "a wrapper of your own, for the provider of its name (repeatable)", CommandLine.collect)
+  .option("--bare <PROVIDER>", "a provider to leave unwrapped, such as helm (repeatable)", CommandLine.collect)
+  .showHelpAfterError("The CLI goes after --, as in: plansafe run -- terraform apply. Add --help for more.")
+  .action(async (command: Foreground.Command, options: Run.Options) => (await import("./Run.ts")).run(command, options))
+
+program
+  .command("guarded")
+  .description("List the objects in a state, each with the target that it is guarded to.")
+  .argument("[STATE]", "a state file, or - for the output of `state pull` on standard input", "terraform.tfstate")
+  .option("--json", "print JSON in place of a table")
+  .action(async (state: string, options: Guarded.Options) => (await import("./Guarded.ts")).run(state, options))
+
+program
   .command("dev")
   .description("Run a Terraform or OpenTofu command against the provider's sources, and exit as it does.")
   .usage("[options] <ENTRY> -- <COMMAND...>")
@@ -67,7 +87,7 @@ program
       .implies({ inspect: true })
   )
   .showHelpAfterError("The CLI goes after --, as in: plansafe dev provider.ts -- terraform plan. Add --help for more.")
-  .action(async (entry: string, command: Dev.Command, options: Dev.Options) =>
+  .action(async (entry: string, command: Foreground.Command, options: Dev.Options) =>
     (await import("./Dev.ts")).run(entry, command, options)
   )
 

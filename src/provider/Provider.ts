@@ -163,5 +163,7 @@ export const wrap = <
     readonly credentials?: ReadonlyArray<string>
     /** Where the service says who it is. That is read once a run, and is then the target, as with a client's `identify`. */
     readonly identify?: Wrapping.Identify
+    /** Refuses a declaration that marks no target and has no `identify`. `plansafe init` writes it. */
+    readonly requireTarget?: boolean
   } & NoInfer<Providing<ServicesOf<Resources | DataSources | Ephemerals | Lists | Actions>>>
 ): Provider => assemble(name, options, Wrapping.make(options.config, options))

@@ -1,4 +1,5 @@
 /** Declares a provider that stands in front of a released one, its child. `wrap/` is what runs it. */
+import * as Addresses from "../config/Addresses.ts"
 import type * as ProviderConfig from "../config/ProviderConfig.ts"
 import { fieldOf } from "../config/Resolver.ts"
 import * as Declare from "../model/schema/Declare.ts"
@@ -35,8 +36,22 @@ export interface Wrapping {
 /** Throws a `DeclarationError`. The names are checked against the child's schema when the provider is built. */
 export const make = (
   config: ProviderConfig.Any,
-  { gated = [], connection, credentials, identify }: Partial<Wrapping>
+  {
+    gated = [],
+    connection,
+    credentials,
+    identify,
+    requireTarget
+  }: Partial<Wrapping> & { readonly requireTarget?: boolean }
 ): Wrapping => {
+  if (
+    requireTarget &&
+    !identify &&
+    !Addresses.single(config.declaration.root.shape).some(([, one]) => one.options.target)
+  )
+    Declare.refuse(
+      "The wrapper names no target. Put `target: true` on each setting that says where objects live, and give it the wrapped provider's variables as `env`. If its objects live on no server, remove `requireTarget`."
+    )
   for (const name of credentials ?? []) fieldOf(config.declaration, name, "credentials")
   for (const one of gated) {
     const { gate } = one

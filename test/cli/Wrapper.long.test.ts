@@ -120,22 +120,29 @@ needs(["provider-random", "provider-azuread", "provider-kubernetes"], "plansafe 
     const top = projectOf([])
     const renamed = join(top, "it's $(a child)")
     Fs.symlinkSync(inMirror(mirrors[0]), renamed)
-    const children = { random: relative(".", renamed), azuread: inMirror(mirrors[1]), kubernetes: inMirror(mirrors[2]) }
+    const children = { random: relative(".", renamed), azuread: inMirror(mirrors[1]), fork: inMirror(mirrors[2]) }
     const read = (...path: Array<string>) => Fs.readFileSync(join(top, ...path), "utf8")
     for (const [name, wrapped] of Object.entries(children)) {
       const cwd = join(top, `my-${name}`)
-      await Init.run(cwd, { wrapped }, (problem) => expect.fail(problem))
+      await Init.run(cwd, { wrapped, ...(name === "fork" && { name }) }, (problem) => expect.fail(problem))
       const { build } = JSON.parse(read(`my-${name}`, "package.json")).scripts
       const words = execFileSync("sh", ["-c", `plansafe() { printf '%s\\n' "$@"; }; ${build}`], { encoding: "utf8" })
       const [, source = "", , child = "", , out = ""] = words
         .split("\n")
         .map((word) => (word.startsWith("/") ? word : join(cwd, word)))
+      if (name === "fork") {
+        await expect(Build.run(source, { out, wrapped: child })).rejects.toThrow("The wrapper names no target")
+        Fs.writeFileSync(source, Fs.readFileSync(source, "utf8").replace(/\bhost: Attribute.*/, "$& target: true,"))
+      }
       await Build.run(source, { out, wrapped: child })
       expect(log).toHaveBeenLastCalledWith(join(cwd, "dist", `terraform-provider-${name}`))
     }
     expect(error.mock.calls.join()).not.toContain("cannot declare")
     expect(tsc(top)).toEqual([])
-    expect(read("my-kubernetes", "provider.ts")).toMatch(/exec: Block\.\w+\(\{\n +api_version: Attribute\.required/)
+    expect(read("my-azuread", "provider.ts")).toContain('from "plansafe/config-schemas/wrappers/azuread"')
+    for (const secret of ["token", "client_key", "env"])
+      expect(read("my-fork", "provider.ts")).toMatch(new RegExp(` ${secret}: Attribute[^}]*sensitive: true`))
+    expect(read("my-fork", "provider.ts")).toMatch(/exec: Block\.\w+\(\{\n +api_version: Attribute\.required/)
     expect(read("my-azuread", "main.tf")).toContain('source = "registry.terraform.io/hashicorp/azuread"\n')
     expect(read("my-azuread", "package.json")).toContain(
       "--source registry.terraform.io/hashicorp/azuread --release 3.8.0"

@@ -87,14 +87,26 @@ const impliedMethods = (user: User, overridden: ReadonlyArray<string>): string =
   ].join("\n")
 }
 
-/** The text of a file that sends each of `addresses` to the executables in `folder`. It may hold the user's tokens. */
-export const make = (user: User, addresses: ReadonlyArray<string>, folder: string): string => {
-  const text = filesOf(user).map(read).join("\n")
-  const overrides = `\ndev_overrides {\n${addresses.map((one) => `${quoted(one)} = ${quoted(folder)}\n`).join("")}}\n`
-  const added = `${overrides}filesystem_mirror { path = ${quoted(DummyProvider.mirrorIn(folder))} }\n`
+const textOf = (user: User): string => filesOf(user).map(read).join("\n")
+
+/** The addresses that the user's own configuration overrides, as it spells them. */
+export const overridden = (user: User): ReadonlyArray<string> =>
+  HclBlocks.all(HclBlocks.parse(textOf(user))).flatMap(({ name, items }) =>
+    name === "dev_overrides" ? items.map((item) => item.name) : []
+  )
+
+/** The text of a file that sends each address to the executable in its folder. It may hold the user's tokens. */
+export const overriding = (user: User, folders: ReadonlyMap<string, string>, mirror?: string): string => {
+  const [text, addresses] = [textOf(user), [...folders.keys()]]
+  const lines = Array.from(folders, ([address, folder]) => `${quoted(address)} = ${quoted(folder)}\n`)
+  const added = `\ndev_overrides {\n${lines.join("")}}\n${mirror ? `filesystem_mirror { path = ${quoted(mirror)} }\n` : ""}`
   const block = HclBlocks.parse(text).find(({ name }) => name === "provider_installation")
   if (block === undefined) return `${text}\nprovider_installation {${added}${impliedMethods(user, addresses)}\n}\n`
   // Overrides must come before every method, and of two for one address the later counts.
   const at = block.items.findLast(({ name }) => name === "dev_overrides")?.end ?? block.start
   return text.slice(0, at) + added + text.slice(at)
 }
+
+/** The same for `plansafe dev`, whose `folder` has every executable, and the mirror that `init` takes dummies from. */
+export const make = (user: User, addresses: ReadonlyArray<string>, folder: string): string =>
+  overriding(user, new Map(addresses.map((address) => [address, folder])), DummyProvider.mirrorIn(folder))

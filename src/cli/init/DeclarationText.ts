@@ -1,6 +1,7 @@
 /** Writes the declaration of a released provider's settings as TypeScript. Every text of the child's goes into a string. */
 
 import { controlNames } from "../../config/Declaration.ts"
+import { isSecretName } from "../../config/Secrecy.ts"
 import { isName } from "../../model/schema/Declare.ts"
 import * as Wire from "../../model/schema/Wire.ts"
 import * as Type from "../../model/value/Type.ts"
@@ -30,14 +31,18 @@ const withOptions = (options: Readonly<Record<string, string | number | boolean 
   return given.length > 0 ? `, ${record(given)}` : ""
 }
 
-const attribute = (one: Wire.Attribute, isTop: boolean): string => {
+/** Few providers mark their secrets. A map of variables, headers or parameters is where one is usually put. */
+const looksSecret = (name: string, { type }: Wire.Attribute): boolean =>
+  type.kind === "string" ? isSecretName(name) : type.kind === "map" && /(^|_)(env|headers|parameters)$/.test(name)
+
+const attribute = (name: string, one: Wire.Attribute, isTop: boolean): string => {
   const { type, nested, required, description } = one
   const object = nested && `Attribute.object(${record(members({ attributes: nested.attributes, blocks: new Map() }))})`
   const held =
     nested && nested.nesting !== "single" ? `Attribute.${nested.nesting}(${object})` : (object ?? holds(type))
   // SDKv2 says "required" of a setting that one of its variables could supply. The child still demands what it lacks.
   const mode = required && !isTop ? "required" : "optional"
-  return `Attribute.${mode}(${held}${withOptions({ description, sensitive: one.sensitive || one.writeOnly })})`
+  return `Attribute.${mode}(${held}${withOptions({ description, sensitive: one.sensitive || one.writeOnly || looksSecret(name, one) })})`
 }
 
 const block = ({ nesting, maxItems, block: inner }: Wire.NestedBlock): string => {
@@ -48,7 +53,7 @@ const block = ({ nesting, maxItems, block: inner }: Wire.NestedBlock): string =>
 
 const members = ({ attributes, blocks }: Wire.Block, isTop = false): ReadonlyArray<string> =>
   [
-    ...Array.from(attributes, ([name, one]) => `${name}: ${attribute(one, isTop)}`),
+    ...Array.from(attributes, ([name, one]) => `${name}: ${attribute(name, one, isTop)}`),
     ...Array.from(blocks, ([name, one]) => `${name}: ${block(one)}`)
   ].sort()
 

@@ -1,6 +1,7 @@
 /** The files of a new project that wraps a released provider. Of the child, they hold only what its provider schema says. */
 import { basename, isAbsolute, relative, sep } from "node:path"
 import type { Inspected } from "../Inspect.ts"
+import * as Ready from "../run/Ready.ts"
 import * as Shell from "../Shell.ts"
 import * as DeclarationText from "./DeclarationText.ts"
 import * as Workflow from "./Workflow.ts"
@@ -20,20 +21,28 @@ const releaseOf = (path: string): { readonly address?: string | undefined; reado
 
 const provider = (name: string, prefix: string, settings: string): string => {
   const uses = (module: string): boolean => settings.replace(/"(\\.|[^"\\])*"/g, "").includes(`${module}.`)
+  const files = `Source.files("${name}")`
+  const hasSettings = uses("Attribute")
+  const sources = hasSettings
+    ? `    // Add ${files} once each setting has its variables. Before that, a file would outrank them.\n    sources: [Source.dotenv()]`
+    : `    sources: [Source.dotenv(), ${files}]`
+  const target = hasSettings
+    ? ",\n  // Nothing builds until a setting has `target: true`. If this provider's objects live on no server, remove this line.\n  requireTarget: true"
+    : ""
   const imported = [...["Attribute", "Block"].filter(uses), "Provider", "ProviderConfig", "Source"]
   return `${uses("Schema") ? 'import * as Schema from "effect/Schema"\n' : ""}import { ${imported.join(", ")} } from "plansafe"
 
 // The settings of the released provider, the child, with its descriptions. A schema does not tell the following, so take
 // it from the child's documentation:
 //
-// - Give each setting its variables, as in \`env: "${prefix}_HOST"\`. Until then they do not work in .env, and the child
-//   reads them by its own rules.
-// - Put \`target: true\` on each setting that says where objects live, unless those are a host, URL or tenant.
-// - Put \`sensitive: true\` on each secret that the child has not marked.
+// - Give each setting the child's own variables, as in \`env: "${prefix}_HOST"\`. Until then they do not work in .env.
+// - Put \`target: true\` on each setting that says where objects live. Make the server's Attribute.required, or the child
+//   may fall back to localhost.
+// - Settings that look like secrets have \`sensitive: true\`. Add it to any other.
 const config = ProviderConfig.make(
 ${settings.replace(/^/gm, "  ")},
   {
-    sources: [Source.dotenv(), Source.files("${name}")]
+${sources}
     // List the ways to sign in, and the child gets the settings of the chosen one alone:
     // alternatives: { auth: { token: { needs: ["token"] }, password: { needs: ["username", "password"] } } }
   }
@@ -44,12 +53,31 @@ ${settings.replace(/^/gm, "  ")},
 // const beta = config.gate("beta", { enable: "use_beta", default: "closed" })
 
 export default Provider.wrap("${name}", {
-  config
+  config${target}
   // gated: [{ gate: beta, only: ["TYPE", "data.TYPE"] }],
   // A resource of your own stands beside the child's, or replaces the one with its name:
   // resources: []
 })
 `
+}
+
+const fromReady = (name: string): string => `import { Provider } from "plansafe"
+import { wrapping } from "plansafe/config-schemas/wrappers/${name}"
+
+// The ready wrapper has the settings, the secrets and the target. To change those, give a \`config\` of your own, made from
+// the \`fields\` and \`options\` of plansafe/config-schemas/${name}.
+export default Provider.wrap("${name}", {
+  ...wrapping
+  // A resource of your own stands beside the child's, or replaces the one with its name:
+  // resources: []
+})
+`
+
+/** Whether the child is a provider that has a ready wrapper, in a release that this fits. */
+const isReady = async (child: Inspected, name: string, address: string | undefined): Promise<boolean> => {
+  if (name !== nameOf(child) || !(address ? Ready.covers(address) : Ready.names.includes(name))) return false
+  const { provider, internals } = await (await import("../Entry.ts")).load(Ready.entry(name))
+  return internals.misfits(provider, child.schema, child.identities).length === 0
 }
 
 const mainTf = (name: string, address: string | undefined): string => `terraform {
@@ -90,15 +118,22 @@ export interface Project {
 }
 
 /** `given` is the child's path as the author typed it. A relative one stays relative, now to `folder`. */
-export const make = (child: Inspected, given: string, folder: string, name: string, prefix: string): Project => {
+export const make = async (
+  child: Inspected,
+  given: string,
+  folder: string,
+  name: string,
+  prefix: string
+): Promise<Project> => {
   const { code, leftOut } = DeclarationText.write(child.schema.provider().block)
   const { address, version } = releaseOf(child.path)
+  const ready = await isReady(child, name, address)
   const wrapped = `--wrapped ${Shell.quote(isAbsolute(given) ? child.path : `./${relative(folder, child.path)}`.replace(/^\.\/(?=\.\.\/)/, ""))}`
   const release = `${address ? ` --source ${address}` : ""}${version ? ` --release ${version}` : ""}`
   return {
-    leftOut,
+    leftOut: ready ? [] : leftOut,
     files: new Map([
-      ["provider.ts", provider(name, prefix, code)],
+      ["provider.ts", ready ? fromReady(name) : provider(name, prefix, code)],
       ["main.tf", mainTf(name, address)],
       ["README.md", readme(name)],
       [Workflow.path, Workflow.ofWrapper(name, address, version)]

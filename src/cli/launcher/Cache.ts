@@ -56,12 +56,25 @@ const prune = (folder: string): void => {
   for (const { path } of dated.sort((a, b) => b.written - a.written).slice(capacity)) Fs.rmSync(path)
 }
 
-const write = (home: string, path: string, { calls, code }: Entry): void => {
-  // Under sudo, HOME may be another user's.
-  if (!isOwn(Fs.statSync(home))) return
-  const folder = dirname(path)
-  Fs.mkdirSync(folder, { recursive: true, mode: 0o700 })
-  if (!isPrivate(Fs.lstatSync(folder))) return
+const homeOf = (env: NodeJS.ProcessEnv): string => env.XDG_CACHE_HOME || env.HOME || ""
+
+const placeOf = (env: NodeJS.ProcessEnv, name: string): string =>
+  join(homeOf(env), env.XDG_CACHE_HOME ? "" : ".cache", "plansafe", name)
+
+/** Makes a folder in the user's cache that nobody else can write to. Undefined if there can be none. */
+export const privateFolder = (env: NodeJS.ProcessEnv, name: string): string | undefined =>
+  attempt(() => {
+    // Under sudo, HOME may be another user's.
+    if (!isAbsolute(homeOf(env)) || !isOwn(Fs.statSync(homeOf(env)))) return undefined
+    const folder = placeOf(env, name)
+    Fs.mkdirSync(folder, { recursive: true, mode: 0o700 })
+    Fs.accessSync(folder, Fs.constants.W_OK)
+    return isPrivate(Fs.lstatSync(folder)) ? folder : undefined
+  })
+
+const write = (env: NodeJS.ProcessEnv, path: string, { calls, code }: Entry): void => {
+  const folder = privateFolder(env, "code")
+  if (folder === undefined) return
   const body = Buffer.concat([Buffer.from(`${calls.join(" ")}\n`), code])
   const draft = `${path}.${process.pid}`
   try {
@@ -75,12 +88,11 @@ const write = (home: string, path: string, { calls, code }: Entry): void => {
 
 /** The cache of the script whose digest is `id`, under this Node and its flags. Undefined if there is to be none. */
 export const open = (id: string, env: NodeJS.ProcessEnv): Cache | undefined => {
-  const home = env.XDG_CACHE_HOME || env.HOME
-  if (env.NODE_DISABLE_COMPILE_CACHE || !home || !isAbsolute(home)) return undefined
+  if (env.NODE_DISABLE_COMPILE_CACHE || !isAbsolute(homeOf(env))) return undefined
   const key = digest(JSON.stringify([id, process.versions, process.arch, process.execArgv, env.NODE_OPTIONS]))
-  const path = join(home, env.XDG_CACHE_HOME ? "" : ".cache", "plansafe", "code", key)
+  const path = join(placeOf(env, "code"), key)
   return {
     read: () => attempt(() => read(path)),
-    write: (entry) => attempt(() => write(home, path, entry))
+    write: (entry) => attempt(() => write(env, path, entry))
   }
 }
