@@ -26,8 +26,8 @@ export interface Plugin extends AsyncDisposable {
   ): Promise<Method.ReplyOf<Served[N]> & { readonly at: number }>
 }
 
-const identity = Certificate.make("")
-const key = Buffer.from(identity.key.export({ type: "pkcs8", format: "pem" }))
+const identity = Certificate.make()
+const key = Buffer.from(identity.key)
 const certificate = identity.certificate.toString()
 
 const same = (bytes: Buffer): Buffer => bytes
