@@ -59,7 +59,10 @@ const gated = new WeakMap<Field.Field, ReadonlyArray<Field.Field>>()
 /** Every field that has a gate. */
 export const all = (root: Field.Field): ReadonlyArray<Field.Field> => {
   const found =
-    gated.get(root) ?? Field.descendants(root.shape).flatMap(([, field]) => (field.options.gate ? [field] : []))
+    gated.get(root) ??
+    (root.gates.length === 0 ? [] : Field.descendants(root.shape)).flatMap(([, field]) =>
+      field.options.gate ? [field] : []
+    )
   gated.set(root, found)
   return found
 }
@@ -71,7 +74,7 @@ export const writable = (root: Field.Field): ReadonlyArray<Gate> =>
 /** Whether a field is `unread`, or has such a one inside it, so that no read can show all of it. */
 export const isUnread = (field: Field.Field): boolean =>
   field.options.unread === true ||
-  Field.descendants(field.shape).some(([, { options, mode }]) => options.unread && mode !== "computed")
+  Field.declarations(field.shape).some(([, { options, mode }]) => options.unread && mode !== "computed")
 
 /** What the stable API is neither told nor asked: gated properties, and those that now have a gated value. */
 export const withheld = (root: Field.Field, found: ReadonlyArray<Pick<Use, "gate" | "field">>): Fields =>

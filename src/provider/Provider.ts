@@ -72,7 +72,7 @@ const checkReferences = (declaration: Declaration.Declaration, definition: Defin
     if (!declaration.gates.includes(gate))
       Declare.refuse(`${user} uses the gate ${gate.name} of another provider's config.`)
   }
-  const inherited = Field.descendants(own.shape).flatMap(([, field]) => field.options.inherit?.name ?? [])
+  const inherited = Field.declarations(own.shape).flatMap(([, field]) => field.options.inherit?.name ?? [])
   for (const setting of [...needs, ...inherited]) {
     if (!declaration.alternatives.has(setting)) fieldOf(declaration, setting, user)
   }

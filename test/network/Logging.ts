@@ -26,17 +26,17 @@ const client = config.client(["url"], ({ url }) =>
 /** It waits first, so that the request is sent from no fiber, and while other calls are under way. */
 const sends =
   (path: string) =>
-  async (_: unknown, { client }: { readonly client: Send }) => {
+  async (given: object | null, { client }: { readonly client: Send }) => {
     await new Promise((resolve) => setTimeout(resolve, 5))
     await client(path)
-    return {}
+    return { ...given }
   }
 
 const handlers = (path: string) => ({
   create: sends(`${path}/create`),
   read: sends(`${path}/read`),
   update: sends(`${path}/update`),
-  delete: async (state: unknown, context: { readonly client: Send }) =>
+  delete: async (state: object, context: { readonly client: Send }) =>
     void (await sends(`${path}/delete`)(state, context))
 })
 

@@ -60,7 +60,7 @@ const thing = Resource.make(
   },
   {
     create: ({ recipe }) => ({ id: "made", ...made(recipe) }),
-    read: (state) => (state.recipe === null ? state : made(state.recipe)),
+    read: (state) => (state.recipe === null ? state : { recipe: state.recipe, ...made(state.recipe) }),
     delete: () => {}
   }
 )

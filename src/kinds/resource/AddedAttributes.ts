@@ -8,7 +8,7 @@ import * as Walk from "../../model/schema/Walk.ts"
 import * as Value from "../../model/value/Value.ts"
 
 const canReplace = (field: Field.Field): boolean =>
-  [field, ...Field.descendants(field.shape).map(([, inner]) => inner)].some(({ options }) => options.replace)
+  [field, ...Field.declarations(field.shape).map(([, inner]) => inner)].some(({ options }) => options.replace)
 
 /** `stored` is the state as the file has it, in which a key that is lacking can still be told from a null. */
 export const fill = (shape: Field.Shape, state: Value.Value, stored: Value.Value): Value.Value =>

@@ -141,7 +141,7 @@ const check = (definition: Definition): void => {
   const kept = [...(kind.gives === "nothing" ? [] : reserved), Waivers.attribute, Target.attribute]
   const taken = kept.find((word) => own.shape.fields.has(word))
   if (taken) fail(`cannot have an attribute named ${taken}, which Terraform or plansafe keeps for itself.`)
-  for (const [path, field] of Field.descendants(own.shape)) {
+  for (const [path, field] of Field.declarations(own.shape)) {
     const misplaced = Field.settingOptions.find((option) => field.options[option] !== undefined)
     if (misplaced) fail(`gives ${path} the option ${misplaced}, which is for provider settings.`)
     if (Field.isComputed(field) && kind.gives === "nothing") fail(`has no result, so ${path} cannot be computed.`)

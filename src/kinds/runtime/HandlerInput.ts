@@ -12,7 +12,7 @@ const holdsUnread = new WeakMap<Field.Shape, boolean>()
 
 /** An imported object keeps null for an unread default, but an input's type promises a value. */
 const withDefaults = (shape: Field.Shape, value: Value.Value): Value.Value => {
-  const any = holdsUnread.get(shape) ?? Field.descendants(shape).some(([, { options }]) => options.unread)
+  const any = holdsUnread.get(shape) ?? Field.declarations(shape).some(([, { options }]) => options.unread)
   holdsUnread.set(shape, any)
   return any
     ? Walk.mapFields(shape, value, ({ options, fallback }, inner) => inner ?? (options.unread ? fallback : null))

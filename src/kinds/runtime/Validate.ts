@@ -23,7 +23,7 @@ const withInvariant = new WeakMap<Field.Field, boolean>()
 const hasInvariant = (root: Field.Field): boolean => {
   const found =
     withInvariant.get(root) ??
-    [root, ...Field.descendants(root.shape).map(([, field]) => field)].some(({ options }) =>
+    [root, ...Field.declarations(root.shape).map(([, field]) => field)].some(({ options }) =>
       options.rules?.some(({ invariant }) => invariant)
     )
   withInvariant.set(root, found)

@@ -101,7 +101,7 @@ const ignoring = new WeakMap<Field.Shape, boolean>()
  * are paired, and with them an element would not be recognised.
  */
 export const withKnownKeys = (shape: Field.Shape, base: Value.Value, result: Result): Result => {
-  const any = ignoring.get(shape) ?? Field.descendants(shape).some(([, { options }]) => options.ignoreExtraKeys)
+  const any = ignoring.get(shape) ?? Field.declarations(shape).some(([, { options }]) => options.ignoreExtraKeys)
   ignoring.set(shape, any)
   if (!any) return result
   const keys = new Map<Field.Field, Set<string | number>>()

@@ -45,10 +45,20 @@ export const object = (fields: HandlerTypes.Fields, within: "block" | "attribute
   return Field.object(new Map(entries), false)
 }
 
+/** What is inside is copied on first use: a deep type repeats its parts thousands of times, and most runs never touch it. */
 const copy = (field: Field.Field): Field.Field => {
   const inner = Field.nested(field.shape)
   if (inner === undefined) return { ...field }
-  const copied = { ...inner, fields: new Map(Array.from(inner.fields, ([name, child]) => [name, copy(child)])) }
+  const declared = inner.declared ?? inner
+  let fields: Field.ObjectShape["fields"] | undefined
+  const copied: Field.ObjectShape = {
+    ...declared,
+    declared,
+    get fields() {
+      fields ??= new Map(Array.from(declared.fields, ([name, child]) => [name, copy(child)]))
+      return fields
+    }
+  }
   return { ...field, shape: "element" in field.shape ? { ...field.shape, element: copied } : copied }
 }
 
@@ -56,25 +66,32 @@ export const collection = (kind: Field.CollectionShape["kind"], element: Field.S
   if ("element" in element && Field.nested(element)) {
     refuse("Terraform cannot nest attributes in a collection of collections. Use Attribute.struct for the objects.")
   }
-  if (kind === "set" && Field.descendants(element).some(([, field]) => field.options.writeOnly)) {
+  if (kind === "set" && Field.declarations(element).some(([, field]) => field.options.writeOnly)) {
     refuse("A set cannot hold a write-only attribute, because its elements would have no identity. Use a list.")
   }
   return Field.collection(kind, element)
 }
 
-const hasDynamicElements = (type: Type.Type): boolean => {
-  if ("element" in type) return Type.hasDynamic(type.element)
-  const members = type.kind === "object" ? [...type.attributes.values()] : type.kind === "tuple" ? type.elements : []
-  return members.some(hasDynamicElements)
+/** The attributes inside a nested object have been checked where they were declared. */
+const hasDynamicElements = (shape: Field.Shape): boolean => {
+  const isDynamic = (inner: Field.Shape): boolean => !Field.nested(inner) && Type.hasDynamic(inner.type)
+  if ("element" in shape)
+    return isDynamic(shape) || Field.declarations(shape).some(([, field]) => isDynamic(field.shape))
+  if (shape.kind === "tuple") return shape.elements.some(hasDynamicElements)
+  return (
+    shape.kind === "object" &&
+    shape.plain &&
+    [...shape.fields.values()].some((field) => hasDynamicElements(field.shape))
+  )
 }
 
 const checkOptions = (shape: Field.Shape, mode: Field.Mode, options: Field.Options): void => {
   const computed = mode === "computed" || mode === "optionalComputed"
   const filled = options.default !== undefined || options.inherit !== undefined
-  const inside = Field.descendants(shape).map(([, field]) => field)
+  const inside = Field.declarations(shape).map(([, field]) => field)
   const mistakes: ReadonlyArray<readonly [unknown, string]> = [
     [
-      hasDynamicElements(shape.type),
+      hasDynamicElements(shape),
       "A collection's elements must share one type. Declare the whole attribute as Schema.Unknown."
     ],
     [options.default !== undefined && mode !== "optional", "Only Attribute.optional takes a default."],

@@ -30,6 +30,8 @@ export interface ObjectShape extends Node {
   readonly fields: ReadonlyMap<string, Field>
   /** A plain object is one attribute's type. Otherwise each field is an attribute or block of its own on the wire. */
   readonly plain: boolean
+  /** Of a copy: the shape as it was declared, which all its copies share. */
+  readonly declared?: ObjectShape
 }
 
 /** `one` is a list of at most one block on the wire, and an object or null in handlers. */
@@ -179,12 +181,37 @@ export const absent = (field: Field): Value => {
 export const blank = (shape: ObjectShape): Map<string, Value> =>
   new Map(Array.from(shape.fields, ([name, field]) => [name, absent(field)]))
 
+type Named = ReadonlyArray<readonly [string, Field]>
+
+const collect = (shape: Shape, prefix: string, inside: (object: ObjectShape) => ObjectShape | undefined): Named => {
+  const found: Array<Named[number]> = []
+  const enter = (outer: Shape, prefix: string): void => {
+    const object = nested(outer)
+    for (const [name, field] of (object && inside(object))?.fields ?? []) {
+      found.push([prefix + name, field])
+      enter(field.shape, `${prefix}${name}.`)
+    }
+  }
+  enter(shape, prefix)
+  return found
+}
+
 /** Every attribute and block inside a shape, at any depth, with its dotted name. */
-export const descendants = (shape: Shape, prefix = ""): ReadonlyArray<readonly [string, Field]> =>
-  [...(nested(shape)?.fields ?? [])].flatMap(([name, field]) => [
-    [prefix + name, field] as const,
-    ...descendants(field.shape, `${prefix}${name}.`)
-  ])
+export const descendants = (shape: Shape, prefix = ""): Named => collect(shape, prefix, (object) => object)
+
+/**
+ * Like `descendants`, but a declaration that stands in many places is entered only at the first. It is for questions
+ * about options: these are not the fields that a walk over a value meets.
+ */
+export const declarations = (shape: Shape): Named => {
+  const seen = new Set<ObjectShape>()
+  return collect(shape, "", (object) => {
+    const declared = object.declared ?? object
+    if (seen.has(declared)) return undefined
+    seen.add(declared)
+    return declared
+  })
+}
 
 /** The kinds of the strings, numbers, booleans and dynamic values in a shape, at any depth. */
 export const primitives = (shape: Shape): ReadonlyArray<Shape["kind"]> => {

@@ -47,20 +47,17 @@ const anywhere = (field: Field.Field): ReadonlyArray<Idle> => {
 
 /** `subject` is as in a sentence, such as "the resource disk". `planned` is whether its objects have plans. */
 export const refuse = (subject: string, shape: Field.Shape, planned: boolean): void => {
-  const fields = Field.descendants(shape)
-  const serviceOnly = fields.filter(([, { mode }]) => mode === "computed").map(([name]) => `${name}.`)
-  for (const [name, field] of fields) {
+  const idle = (option: string, name: string, reason: string): never =>
+    Declare.refuse(`The option ${option} of ${name} in ${subject} does nothing: ${reason}. Remove it.`)
+  for (const [name, field] of Field.declarations(shape)) {
+    for (const [inner, { options }] of planned && field.mode === "computed" ? Field.declarations(field.shape) : [])
+      if (options.replace) idle("replace", `${name}.${inner}`, "nothing inside a computed attribute is configured")
     if (Object.keys(field.options).length === 0) continue
     const unplanned = (["replace", "volatile", "refine"] as const).map(
       (option): Idle => [!planned && field.options[option], option, "only a resource has a plan"]
     )
-    const inComputed: Idle = [
-      planned && field.options.replace && serviceOnly.some((outer) => name.startsWith(outer)),
-      "replace",
-      "nothing inside a computed attribute is configured"
-    ]
-    for (const [applies, option, reason] of [...anywhere(field), ...unplanned, inComputed]) {
-      if (applies) Declare.refuse(`The option ${option} of ${name} in ${subject} does nothing: ${reason}. Remove it.`)
+    for (const [applies, option, reason] of [...anywhere(field), ...unplanned]) {
+      if (applies) idle(option, name, reason)
     }
   }
 }

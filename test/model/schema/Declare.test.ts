@@ -1,9 +1,10 @@
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
-import { Attribute, Provider, ProviderConfig } from "plansafe"
+import { Attribute, Block, type Fields, Provider, ProviderConfig } from "plansafe"
 import { expect, test } from "vitest"
 import { type BlockJson, toBlock } from "../../../scripts/conformance/SchemaJson.ts"
 import * as Declare from "../../support/Declare.ts"
+import * as Memory from "../../support/Memory.ts"
 import { schemasOf } from "../../support/Schemas.ts"
 import { withShared } from "../../support/Shared.ts"
 
@@ -75,4 +76,13 @@ withShared("released schemas", (shared) => {
       expect(plain(served)).toEqual(plain(toBlock(block)))
     }
   )
+})
+
+test("a type that repeats one declaration a billion times is declared without being unfolded, and is still checked", () => {
+  const doubled = (leaf: Fields[string]) =>
+    Array.from({ length: 30 }).reduce((inner: Fields[string]) => Block.list({ and: inner, or: inner }), leaf)
+  const declare = (leaf: Fields[string]) =>
+    Provider.make("lab", { resources: [Memory.resource("acl", { rule: doubled(leaf) }).resource] })
+  expect(declare(Attribute.optional(Schema.String)).name).toBe("lab")
+  expect(() => declare(Attribute.optional(Schema.Boolean, { compare: "json" }))).toThrow("does nothing")
 })

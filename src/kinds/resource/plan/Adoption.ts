@@ -37,7 +37,7 @@ const isUnseen = ({ options }: Field.Field): boolean => options.unread === true 
 const anyField = (test: (field: Field.Field) => unknown): ((shape: Field.Shape) => boolean) => {
   const known = new WeakMap<Field.Shape, boolean>()
   return (shape) => {
-    const found = known.get(shape) ?? Field.descendants(shape).some(([, field]) => test(field))
+    const found = known.get(shape) ?? Field.declarations(shape).some(([, field]) => test(field))
     known.set(shape, found)
     return found
   }

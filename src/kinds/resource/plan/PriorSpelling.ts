@@ -22,7 +22,7 @@ const comparing = new WeakMap<Field.Shape, boolean>()
 
 /** Whether any attribute inside the shape has a `compare` option. */
 const compares = (shape: Field.Shape): boolean => {
-  const found = comparing.get(shape) ?? Field.descendants(shape).some(([, { options }]) => options.compare)
+  const found = comparing.get(shape) ?? Field.declarations(shape).some(([, { options }]) => options.compare)
   comparing.set(shape, found)
   return found
 }
