@@ -116,9 +116,9 @@ export const cases: Readonly<Record<string, Case>> = {
     { selector: { app: "a" } }
   ),
   "ConfigMap.core": {
-    made: { data: { a: "1" } },
+    made: { data: { a: "1" }, labels: { "app.kubernetes.io/name": "a", b: "c" }, annotations: { d: "e" } },
     changed: { data: { a: "2", b: "3" } },
-    removed: { data: { b: "3" } }
+    removed: { data: { b: "3" }, labels: { b: "c" }, annotations: undefined }
   },
   "Secret.core": { made: { data: { a: "YQ==" } }, changed: { data: { a: "Yg==" } }, removed: { data: undefined } },
   "ServiceAccount.core": {

@@ -9,6 +9,7 @@ import * as Corrections from "../../stages/generate/Corrections.ts"
 import * as Generation from "../../stages/generate/Generation.ts"
 import type { Outline } from "../../stages/generate/Outline.ts"
 import * as Shell from "../Shell.ts"
+import * as Workflow from "./Workflow.ts"
 
 export interface Plan {
   readonly name: string
@@ -190,34 +191,6 @@ service, and put what the description left out in \`corrections.ts\`. \`node_mod
 | \`npm run dev -- terraform plan\` | Runs a CLI command against these sources |
 `
 
-const workflow = `name: Check
-
-on:
-  push:
-    branches: ["**"]
-  pull_request:
-
-permissions:
-  contents: read
-
-jobs:
-  check:
-    runs-on: ubuntu-latest
-    steps:
-      - uses: actions/checkout@v7
-        with:
-          persist-credentials: false
-      - uses: actions/setup-node@v7
-        with:
-          node-version: lts/*
-      - run: npm ci
-      - name: plansafe stages --check
-        run: npm run stages
-      - run: npx plansafe generate --check
-      - run: npx tsc
-      - run: npm test
-`
-
 export const make = (pair: Pair, plan: Plan): Project => {
   const [stable = "", beta] = [plan.from, plan.beta ?? []]
     .flat()
@@ -237,7 +210,7 @@ export const make = (pair: Pair, plan: Plan): Project => {
       ["provider.test.ts", testOf(pair.v1, plan, generated.outlines[0])],
       ["main.tf", mainOf(plan)],
       ["README.md", readmeOf(plan)],
-      [".github/workflows/check.yml", workflow],
+      [".github/workflows/check.yml", Workflow.ofChecks],
       ...generated.files
     ]),
     scripts: {

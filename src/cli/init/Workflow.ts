@@ -2,6 +2,15 @@
 
 export const path = ".github/workflows/release.yml"
 
+const withNode = `    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v7
+        with:
+          node-version: lts/*`
+
 /** `steps` leave the release in `release/`. The job that holds the key runs none of the project's code. */
 const around = (
   steps: string
@@ -18,14 +27,7 @@ permissions:
 
 jobs:
   package:
-    runs-on: ubuntu-latest
-    steps:
-      - uses: actions/checkout@v7
-        with:
-          persist-credentials: false
-      - uses: actions/setup-node@v7
-        with:
-          node-version: lts/*
+${withNode}
       - uses: hashicorp/setup-terraform@v4
         with:
           terraform_wrapper: false
@@ -87,3 +89,25 @@ export const ofWrapper = (name: string, source: string | undefined, version: str
             flags+=(--platform "$platform" --wrapped "$platform=$(echo "$work/$platform"/terraform-provider-*)")
           done
           npx plansafe package provider.ts --out release --release "\${GITHUB_REF_NAME#v}" "\${flags[@]}"`)
+
+/** For a project from `init --from`, at each push. */
+export const ofChecks: string = `name: Check
+
+on:
+  push:
+    branches: ["**"]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  check:
+${withNode}
+      - run: npm ci
+      - name: plansafe stages --check
+        run: npm run stages
+      - run: npx plansafe generate --check
+      - run: npx tsc
+      - run: npm test
+`

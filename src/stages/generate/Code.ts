@@ -7,7 +7,8 @@ export class Code {
   }
 }
 
-const width = 100
+/** Of the members on one line, which leaves room for what stands before them. */
+const width = 70
 
 /** As JSON, and with nothing that an editor would hide or that would turn the line around. */
 export const literal = (text: string): string =>
