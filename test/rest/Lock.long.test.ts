@@ -15,7 +15,8 @@ oneCli("writes to one zone", (cli) => {
     [{}, 2]
   ])("with %j, %i are under way at once, and another zone does not wait", async (lock, most) => {
     const busy = { now: 0, most: 0, other: false }
-    const server = await serve(async ({ url }) => {
+    const server = await serve(async ({ method, url }) => {
+      if (method === "GET") return undefined
       if (url.includes("/b/")) busy.other = true
       else {
         busy.most = Math.max(busy.most, ++busy.now)

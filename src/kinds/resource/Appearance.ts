@@ -40,13 +40,16 @@ export const limit = (call: Lagging, awaited: Awaited): string => {
     : usual[awaited]
 }
 
-/** Repeats `read` while `again` says so, for `limit` milliseconds after `first`. Pauses grow to 2 s. */
-const poll = <A>(call: Lagging, first: A, read: Read<A>, again: (result: A) => boolean, limit: number): Read<A> =>
+/**
+ * Repeats `read` while `again` says so, for `limit` milliseconds after `first`. Pauses grow to 2 s, or with no limit
+ * to 8 s. A test hurries neither that wait, nor the `own` milliseconds that the author has asked for.
+ */
+export const poll = <A, E>(first: A, read: Effect.Effect<A, E>, again: (result: A) => boolean, limit: number, own = 0): Effect.Effect<A, E> =>
   Effect.gen(function* () {
     const start = yield* Clock.currentTimeMillis
-    const pace = Math.min(1, Math.max(yield* LongestWait, window(call)) / limit)
+    const [pace, longest] = limit === Infinity ? [1, 8000] : [Math.min(1, Math.max(yield* LongestWait, own) / limit), 2000]
     let result = first
-    for (let paused = 0, pause = 100; again(result); pause = Math.min(pause * 2, 2000)) {
+    for (let paused = 0, pause = 100; again(result); pause = Math.min(pause * 2, longest)) {
       // The pauses count too, so that a test's clock which skips them and keeps the time does not spin.
       const left = limit - Math.max(paused, ((yield* Clock.currentTimeMillis) - start) / pace)
       if (left <= 0) break
@@ -64,7 +67,7 @@ export const afterWrite = <A>(call: Lagging, read: Read<A>, awaited: (result: A)
     if (awaited(result) === undefined) return result
     for (const what of ["object", "value"] as const) {
       const allowed = millis(limit(call, what)) ?? 0
-      result = yield* poll(call, result, read, (one) => awaited(one) === what, allowed)
+      result = yield* poll(result, read, (one) => awaited(one) === what, allowed, window(call))
     }
     return result
   })
@@ -86,5 +89,5 @@ export const atRefresh = <A>(
         const first = yield* read
         const passed = Math.max(0, (yield* Clock.currentTimeMillis) - created)
         const left = (millis(declared(call) ?? usual.object) ?? 0) - passed
-        return yield* poll(call, first, read, (result) => !isThere(result), left)
+        return yield* poll(first, read, (result) => !isThere(result), left, window(call))
       })

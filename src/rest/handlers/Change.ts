@@ -31,11 +31,11 @@ const after = ({ placing }: Endpoint.Endpoint, form: Form.Form, change: Change):
   )
 }
 
-/** The object in the reply to a write, unless that is a receipt, a job, a part of the object or another one. */
+/** The object in the reply to a write, unless that is a receipt, a part of the object or another one. */
 const objectIn = (endpoint: Endpoint.Endpoint, form: Form.Form, reply: Reply, known: Json): Json | undefined => {
   const { path } = endpoint
   const object = endpoint.objectIn(reply.json)
-  if (!object || reply.status === 202 || (form.isPartial && form.path.text !== path.text)) return undefined
+  if (!object || (form.isPartial && form.path.text !== path.text)) return undefined
   const isOurs =
     Reading.isRecognised(endpoint, path.key ?? "", object, known) &&
     !Reading.contradicts(endpoint, path.names, object, known)
@@ -81,7 +81,9 @@ export const send = (means: Means, form: Form.Form, change: Change, payload: Pay
           const holes = { ...values, $etag: found?.etag, $changed: payload.mask.join(",") }
           const reply = yield* api.request(yield* Sending.request(means, form, holes, { body, headers }))
           const waited = [yield* Waiting.forOperation(means, reply), yield* Waiting.untilReady(means, now)]
-          return waited.includes(true) ? undefined : objectIn(endpoint, form, reply, now)
+          if (waited.includes(true)) return undefined
+          if (reply.status !== 202) return objectIn(endpoint, form, reply, now)
+          return yield* Effect.as(Waiting.untilChanged(means, now, carried(form, change)), undefined)
         })
       return payload.needsRead ? Sending.afterRead(current(means, form, from), once) : once()
     }

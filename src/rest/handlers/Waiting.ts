@@ -1,7 +1,7 @@
 /** Waits for a write that the service finishes after it has answered: for its operation, and for the object itself. */
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
-import * as Schedule from "effect/Schedule"
+import * as Appearance from "../../kinds/resource/Appearance.ts"
 import type { Json, Reply } from "../Api.ts"
 import { isObject } from "../Json.ts"
 import { RestError } from "../RestError.ts"
@@ -17,18 +17,9 @@ export const patience: Duration.Input = "2 minutes"
 /** For a replica to catch up. */
 export const moment: Duration.Input = "5 seconds"
 
-const pauses = Schedule.min([Schedule.exponential("100 millis"), Schedule.spaced("5 seconds")])
-
-/** The last result of `read`, which is repeated until `isDone`, or until its pauses add up to `limit`. */
+/** The last result of `read`, which is repeated until `isDone` or for `limit`. Without one the time-out ends the wait. */
 export const until = <A>(read: Step<A>, isDone: (result: A) => boolean, limit: Duration.Input = Infinity): Step<A> =>
-  Effect.suspend(() => {
-    let left = Duration.toMillis(limit)
-    const schedule = Schedule.while(pauses, ({ duration }) => {
-      left -= Duration.toMillis(duration)
-      return left >= 0
-    })
-    return Effect.repeat(read, { schedule: Schedule.passthrough(Schedule.setInputType<A>()(schedule)), until: isDone })
-  })
+  Effect.flatMap(read, (first) => Appearance.poll(first, read, (result) => !isDone(result), Duration.toMillis(limit)))
 
 /** Where to ask about the operation that this reply started, if it did. */
 export const linkOf = ({ endpoint }: Means, reply: Reply): string | undefined => {
@@ -76,6 +67,16 @@ export const untilReady = ({ look, endpoint }: Means, known: Json): Step<boolean
       found ? Effect.succeed(true) : Effect.fail(new RestError("The object was gone before it was ready."))
     )
   })
+
+/** After a 202 that nothing reports on: until a read shows the plain values among the changes. */
+export const untilChanged = ({ look, endpoint }: Means, known: Json, changes: Json): Step<unknown> => {
+  const plain = endpoint.members.filter(({ name, keys, field: { options } }) => {
+    const isShown = keys.length > 0 && !(options.unread || options.writeOnly || options.compare)
+    return isShown && Boolean(changes[name]) && typeof changes[name] !== "object"
+  })
+  const isDone = (found: Found | null) => plain.every(({ name }) => found?.result[name] === changes[name])
+  return plain.length > 0 ? until(look(known), isDone, patience) : Effect.void
+}
 
 /** An object that has just been written. Null if it does not show in time. */
 export const untilThere = ({ look }: Means, known: Json): Step<Found | null> =>
