@@ -16,8 +16,8 @@ const users = [
 /** The service ignores every filter, as one does whose parameter has another name. */
 const read = async (address: string, body: Body, provider: Body = { use_beta: false }) => {
   const server = await serve(({ url }) => {
-    const id = /users\/(\d+)/.exec(url)?.[1]
-    return id ? [200, users[Number(id) - 1]] : [200, { total: 5, users }]
+    const id = /users\/(.+)/.exec(url)?.[1]
+    return id ? [200, users[Number(id) - 1] ?? users[0]] : [200, { total: 5, users }]
   })
   const { config, client, beta } = declare(server.url)
   const key = Attribute.optionalComputed(Schema.String)
@@ -50,6 +50,12 @@ test("an id is read by its path, and beta only with the gate open", async () => 
     found: { beta_score: 5 },
     lines: ["GET /v1/users/1", "GET /beta/users/1"]
   })
+})
+
+test("a reply about another user is an error, unless it was asked for by an alias", async () => {
+  expect((await read("data.lab_user.it", { id: "9" })).diagnostics[0]?.detail).toContain("it has another id")
+  for (const id of ["me", "ann@a.test"])
+    expect((await read("data.lab_user.it", { id })).found).toMatchObject({ mail_address: "ann@a.test" })
 })
 
 test("a search takes only the item that has the value", async () => {

@@ -54,12 +54,9 @@ describe("a reply is about its object", () => {
     expect(state()).toBeUndefined()
   })
 
-  test("an object that does not show its id is known by its properties, and an import may ask by an alias", async () => {
+  test("an object that does not show its id is known by its properties", async () => {
     const silent = await turning(() => [200, { title: "a" }])
     expect(await silent.apply({ title: "a" })).toEqual([])
-    const { adopt, state } = await start(plain, {}, () => [200, { id: 7, title: "ann" }])
-    await adopt("ann", { title: "ann" })
-    expect(state()?.attributes.id).toBe("7")
   })
 
   test.each([[{ ok: true }], [{ id: "o2", title: "b" }]])(
@@ -154,6 +151,16 @@ describe("a 202 to a type with no operation", () => {
     objects.set("/things/theirs", { id: "theirs", name: "other" })
     expect(await error({ name: "n" })).toMatch(/may be a job's.*may exist/s)
     expect(state()).toBeUndefined()
+  })
+
+  test("is waited out after an update, for longer than a replica would be", async () => {
+    let reads = 0
+    const lab = await turning(({ method }) => {
+      if (method === "PATCH") return [202, { id: "job-1", title: "b" }]
+      if (++reads === 15) lab.objects.set("/things/o1", { id: "o1", title: "b" })
+      return undefined
+    })
+    await lab.apply({ title: "b" })
   })
 
   test("is waited out if the id is the object's, or its name is known", async () => {
@@ -342,3 +349,16 @@ test("a write-only value is sent at create, and when its version changes", async
     ["PATCH /v1/things/o1", { password_wo: "3" }]
   ])
 })
+
+test.each([{ updateWith: "PUT" }, { requests: { update: { always: ["key_wo"] } } }])(
+  "with %j it goes whatever its version, or it would be erased",
+  async (options) => {
+    const key_wo = Attribute.optional(Schema.String, { writeOnly: true })
+    const { apply } = await start(() => ({ id, note, key_wo, key_wo_version: note }), {
+      ...options,
+      names: { key_wo_version: null }
+    })
+    await apply({ key_wo: "k" })
+    expect((await apply({ key_wo: "k", note: "a" }))[0]?.[1]).toEqual({ key_wo: "k", note: "a" })
+  }
+)

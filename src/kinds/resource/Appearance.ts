@@ -44,10 +44,17 @@ export const limit = (call: Lagging, awaited: Awaited): string => {
  * Repeats `read` while `again` says so, for `limit` milliseconds after `first`. Pauses grow to 2 s, or with no limit
  * to 8 s. A test hurries neither that wait, nor the `own` milliseconds that the author has asked for.
  */
-export const poll = <A, E>(first: A, read: Effect.Effect<A, E>, again: (result: A) => boolean, limit: number, own = 0): Effect.Effect<A, E> =>
+export const poll = <A, E>(
+  first: A,
+  read: Effect.Effect<A, E>,
+  again: (result: A) => boolean,
+  limit: number,
+  own = 0
+): Effect.Effect<A, E> =>
   Effect.gen(function* () {
     const start = yield* Clock.currentTimeMillis
-    const [pace, longest] = limit === Infinity ? [1, 8000] : [Math.min(1, Math.max(yield* LongestWait, own) / limit), 2000]
+    const [pace, longest] =
+      limit === Infinity ? [1, 8000] : [Math.min(1, Math.max(yield* LongestWait, own) / limit), 2000]
     let result = first
     for (let paused = 0, pause = 100; again(result); pause = Math.min(pause * 2, longest)) {
       // The pauses count too, so that a test's clock which skips them and keeps the time does not spin.

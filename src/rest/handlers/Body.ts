@@ -22,6 +22,8 @@ export interface Writing {
   readonly replacing?: boolean
   /** Another write has just been made, so the service knows better than state what is to be echoed. */
   readonly follows?: boolean
+  /** A write-only value is sent even if its version has not changed, since the service would erase it. */
+  readonly resends?: boolean
   /** Attributes that belong to another API version. */
   readonly omit?: (field: Field.Field) => boolean
 }
@@ -135,7 +137,11 @@ const ofMember = (one: Member, place: Place, isShared: boolean, writing: Writing
   const isServices = mode === "computed" && !options.inherit
   if (isServices && !echo) return undefined
   if (isServices && writing.follows && place.held !== undefined) return place.held
-  const value = isServices ? (place.planned ?? place.prior) : place.value
+  const value = isServices
+    ? (place.planned ?? place.prior)
+    : options.writeOnly && writing.resends
+      ? (place.value ?? place.config)
+      : place.value
   if (value === undefined)
     return mode === "omittable" && writing.removing && place.prior !== undefined ? null : undefined
   const isChosen = Field.isComputed(field) && !options.inherit

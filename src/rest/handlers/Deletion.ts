@@ -33,7 +33,8 @@ export const remove = (means: Means, state: Json): Step<void> =>
     const read = Effect.catch(look(state), (error) =>
       reply && error instanceof RestError && error.absence === "unproven" ? Effect.succeed(null) : Effect.fail(error)
     )
-    const limit = reply === null ? Waiting.moment : !isOver && (ready || reply.status === 202) ? undefined : Waiting.patience
+    const limit =
+      reply === null ? Waiting.moment : !isOver && (ready || reply.status === 202) ? undefined : Waiting.patience
     if (yield* Waiting.until(read, (left) => left === null, limit))
       return yield* new RestError(
         `The service answered the delete with ${reply ? `HTTP ${reply.status}` : '"not found"'}, but still shows the object, which stays in the state. Try again later. If the service goes on showing what was deleted, the provider's authors can declare gone.`

@@ -39,23 +39,6 @@ const echoes = ({ echo, field, members }: Member): boolean =>
 
 const inside = (object: unknown, name: string): unknown => reveal(at(object, name))
 
-/**
- * No plan shows a change to a write-only value. One that has a version beside it goes when that changes, and any other
- * with each update. Arrays are replaced whole, so those in their elements always go.
- */
-const withoutOldSecrets = (members: ReadonlyArray<Member>, value: Json, prior: unknown, planned: unknown): Json =>
-  Object.fromEntries(
-    members.flatMap(({ name, field, members: inner }) => {
-      if (!(name in value)) return []
-      const isVersion = (other: Member) => [`${name}_version`, name.replace(/_wo$|$/, "_version")].includes(other.name)
-      const version = field.options.writeOnly && prior ? members.find(isVersion)?.name : undefined
-      if (version && Equal.equals(inside(prior, version), inside(planned, version))) return []
-      const object = field.holdsSecret && Field.isSingle(field.shape) ? inside(value, name) : undefined
-      if (!isObject(object)) return [[name, value[name]]]
-      return [[name, withoutOldSecrets(inner, object, inside(prior, name), inside(planned, name))]]
-    })
-  )
-
 /** The service's object with each property where this request has it, if that is not where reads have it. */
 const asWritten = (read: ReadonlyArray<Member>, { members }: Form, object: Json): Json =>
   read.reduce((json, { name, keys, field }) => {
@@ -98,14 +81,20 @@ export const of = (
     const isOurs = gate ? options.gate === gate : whole.prior !== null
     return options.writeOnly && isOurs && (object[name] ?? null) !== null ? [name] : []
   })
-  const due = withoutOldSecrets(
-    endpoint.members,
-    { ...Struct.pick(object, secrets), ...changes },
-    whole.prior,
-    whole.planned
+  // No plan shows a change to a write-only value, so one that the library has found due goes with any update.
+  const due = { ...Struct.pick(object, secrets), ...changes }
+  const needed = members.flatMap(({ name, field }) =>
+    form.always.includes(name) ? [[name, (field.options.writeOnly ? whole.config : object)[name]]] : []
   )
-  const value = sends === "changes" ? { ...due, ...Struct.pick(object, form.always) } : object
-  const writing = { clears: true, updating: true, merging, follows, omit: Sending.isElsewhere(means) }
+  const value: Json = { ...(sends === "changes" ? due : object), ...Object.fromEntries(needed) }
+  const writing = {
+    clears: true,
+    updating: true,
+    merging,
+    follows,
+    resends: form.method === "PUT",
+    omit: Sending.isElsewhere(means)
+  }
   const body: Payload["body"] = (shown, removing) => {
     const held = shown && asWritten(endpoint.members, form, shown)
     const how = { ...writing, removing, replacing: sends === "all" }

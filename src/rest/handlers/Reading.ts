@@ -75,7 +75,7 @@ export const isRecognised = (
   )
 }
 
-/** An import or a data source may ask by another name than the key, such as `me` or a login that the object shows. */
+/** A data source may ask by another name than the key, such as `me` or a login that the object shows. */
 const isAlias = ({ members, path, placing }: Endpoint.Endpoint, name: string, object: Json, known: Json): boolean => {
   const asked = path.textOf(known, name)?.toLowerCase() ?? ""
   return (
