@@ -16,7 +16,8 @@ export const isRequired = (field: Field.Field): boolean =>
 const chosen = (parent: Field.Field, given?: ReadonlyArray<string>): ReadonlyArray<readonly [string, Field.Field]> => {
   const fields = Field.nested(parent.shape)?.fields ?? new Map<string, Field.Field>()
   const names = new Set(given ?? [...fields].filter(([, field]) => isRequired(field)).map(([name]) => name))
-  const rules = parent.options.rules ?? []
+  const choice = Field.nested(parent.shape)?.exclusive ? [{ kind: "exactly-one", members: [...fields.keys()] }] : []
+  const rules = [...choice, ...(parent.options.rules ?? [])]
   const isPlain = (name: string) =>
     !fields.get(name)?.options.gate && !fields.get(name)?.options.feature && !fields.get(name)?.options.deprecated
   for (const { kind, members } of rules) {

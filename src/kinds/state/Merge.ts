@@ -57,6 +57,7 @@ const isHollow = (shape: Field.ObjectShape, value: Value.Value, discovering = fa
     const inner = Field.isSingle(field.shape) ? Field.nested(field.shape) : undefined
     if ((discovering ? field.mode === "computed" : Field.isComputed(field)) || !Walk.isWritten(field, member))
       return true
+    if (shape.exclusive) return false
     if (inner) return isHollow(inner, Walk.only(field.shape, member), discovering)
     return (
       Walk.isEmpty(field.shape, member) || (!discovering && Equality.equals(field.shape.type, member, field.fallback))
@@ -92,6 +93,9 @@ const single = (
   if (after === null && !Value.isEntries(before)) return before === null || side.only ? base : Field.absent(field)
   if (before === null && side.filling) return base
   const inner = object(pair, shape, before, after, side)
+  // Of several shapes, the one that is there says so by being there, however little it holds.
+  const isChoice = pair.parent !== undefined && Field.nested(pair.parent.shape)?.exclusive === true
+  if (isChoice && !side.only && !side.filling) return after === null ? null : inner
   if (before === null) {
     const certain = field.mode === "required" || Boolean(field.options.minItems) || Field.isComputed(field)
     return (side.reading && certain) || !isHollow(shape, inner, side.discovering) ? wrap(inner) : base

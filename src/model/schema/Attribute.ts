@@ -157,6 +157,9 @@ export const map: <Element extends Holds>(element: Element) => Many<"map", Eleme
 /** An object whose members are attributes of their own, each required, optional or computed. Needs protocol 6. */
 export const object = <F extends Fields>(fields: F): Nested<F> => Declare.object(fields, "attribute") as never
 
+/** An object with one of several shapes: exactly one of these optional attributes is set, and the others are null. */
+export const oneOf = <F extends Fields>(fields: F): Nested<F> => Declare.oneOf(fields) as never
+
 const member = (holds: Holds, name: string, within: string): Field.Shape => {
   const shape = Declare.shapeOf(holds)
   if (Field.nested(shape)) Declare.refuse(`${name} is an Attribute.object, which cannot stand in a ${within}.`)

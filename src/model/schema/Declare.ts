@@ -45,6 +45,16 @@ export const object = (fields: HandlerTypes.Fields, within: "block" | "attribute
   return Field.object(new Map(entries), false)
 }
 
+export const oneOf = (fields: HandlerTypes.Fields): Field.ObjectShape => {
+  const shape = object(fields, "attribute")
+  if (shape.fields.size === 0) refuse("Attribute.oneOf needs at least one attribute.")
+  for (const [name, { mode, fallback, options }] of shape.fields) {
+    if (mode !== "optional" || fallback !== null || options.inherit)
+      refuse(`${name} is one of several shapes, so it must be Attribute.optional, with no default and no inherit.`)
+  }
+  return { ...shape, exclusive: true }
+}
+
 /** What is inside is copied on first use: a deep type repeats its parts thousands of times, and most runs never touch it. */
 const copy = (field: Field.Field): Field.Field => {
   const inner = Field.nested(field.shape)

@@ -30,6 +30,8 @@ export interface ObjectShape extends Node {
   readonly fields: ReadonlyMap<string, Field>
   /** A plain object is one attribute's type. Otherwise each field is an attribute or block of its own on the wire. */
   readonly plain: boolean
+  /** Exactly one of the fields has a value. */
+  readonly exclusive?: boolean
   /** Of a copy: the shape as it was declared, which all its copies share. */
   readonly declared?: ObjectShape
 }

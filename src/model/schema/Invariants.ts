@@ -3,6 +3,7 @@
  * declared, accepted by its Effect Schema. A value comes in and its problems come out; what is unknown is checked once
  * it is known. Unlike a rule (`model/rules/Rule.ts`), none of this can be waived, since the provider's code relies on it.
  */
+import * as Prose from "../diagnostic/Prose.ts"
 import * as Num from "../value/Num.ts"
 import type { Path } from "../value/Path.ts"
 import * as Value from "../value/Value.ts"
@@ -30,12 +31,26 @@ const countProblem = ({ shape, options }: Field.Field, value: Value.Value): stri
     : undefined
 }
 
+/** An unknown may yet be the one, or null. */
+const choiceProblems = (
+  { fields }: Field.ObjectShape,
+  value: Value.Value,
+  path: Path
+): ReadonlyArray<Plain.Problem> => {
+  const possible = [...fields.keys()].filter((name) => Value.bare(Value.get(value, name)) !== null)
+  const certain = possible.filter((name) => !Value.isUnknown(Value.bare(Value.get(value, name))))
+  if (possible.length > 0 && certain.length < 2) return []
+  const reason = `needs exactly one of ${Prose.list([...fields.keys()], "or")}, and has ${Prose.list(certain) || "none"}`
+  return [{ path, reason }]
+}
+
 /**
  * What a handler's types promise, checked on every part that is known. The attributes of a nested object are left to
  * `ofField`, one by one; only an object that is null in a collection is reported here.
  */
 export const ofValue = (shape: Field.Shape, value: Value.Value, path: Path): ReadonlyArray<Plain.Problem> => {
-  if (value === null || Value.isUnknown(value) || (shape.kind === "object" && !shape.plain)) return []
+  if (value === null || Value.isUnknown(value)) return []
+  if (shape.kind === "object" && !shape.plain) return shape.exclusive ? choiceProblems(shape, value, path) : []
   const problems: Array<Plain.Problem> = []
   for (const [key, inner] of shape.kind === "dynamic" ? [] : Value.members(value)) {
     const member = Walk.member(shape, key)

@@ -29,7 +29,14 @@ const gateNote = (gate: Gate, values?: ReadonlyArray<string>): string => {
 const described = (field: Field.Field) => {
   const { description, gatedValues, deprecated } = field.options
   const gate = Field.gateOf(field)
-  const text = [description, gate && gateNote(gate, gatedValues)].filter(Boolean).join(" ")
+  const object = Field.nested(field.shape)
+  const choice =
+    object?.exclusive &&
+    `Set exactly one of ${Prose.list(
+      Array.from(object.fields.keys(), (name) => `\`${name}\``),
+      "or"
+    )}.`
+  const text = [description, choice, gate && gateNote(gate, gatedValues)].filter(Boolean).join(" ")
   return {
     ...(text !== "" && { description: text }),
     ...(deprecated !== undefined && { deprecated: true, deprecationMessage: deprecated })
