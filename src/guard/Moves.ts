@@ -47,3 +47,7 @@ export const between = ({ parts, name }: Target, id: Id, recorded: Value.Value):
     : ofLabel(targetName, name, storedName, "the provider's settings")
   return [...moved, ...label]
 }
+
+/** The addresses that differ in more than their port, whatever stands in for them. */
+export const toOtherHosts = (target: Target, recorded: Value.Value): ReadonlyArray<Move> =>
+  between({ ...target, name: null }, undefined, recorded).filter(({ then, now }) => hostOf(then) !== hostOf(now))

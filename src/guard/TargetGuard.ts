@@ -82,19 +82,20 @@ const changed = (moved: ReadonlyArray<Moves.Move>, detail: string): Diagnostics 
   Diagnostic.error(`${Prose.list(moved.map(({ name }) => name))} changed`, detail.trim())
 ]
 
-const elsewhere = (resolved: Resolved, object: string, moved: ReadonlyArray<Moves.Move>, mayName: boolean): string => {
+/** `name` is the `target_name` to offer, if any. */
+const elsewhere = (resolved: Resolved, object: string, moved: ReadonlyArray<Moves.Move>, name: Value.Value): string => {
   const value = moved.map(nameOf).join(",")
   const argument = (wayOut: string): string =>
     resolved.declaration.foreignBlock ? "" : ` ${wayOut} = ${Prose.quote(value)} in the provider block, or`
   return [
     `${object} lives on another target than the provider points at, so it was not read or changed. `,
     [describe(moved), ...unhelpful(resolved)].join(" "),
-    `\n\nPoint the provider back. If the object has really moved, set${argument(acceptTargetChange)} this for one apply:`,
+    `\n\nPoint the provider back${moved.some((one) => one.name === Moves.targetId) ? ", and check that its credentials are of the same account" : ""}. If the object has really moved, set${argument(acceptTargetChange)} this for one apply:`,
     paste(resolved, acceptTargetChange, value),
     "If the target was replaced on purpose, this plans anew whatever it lacks:",
     paste(resolved, acceptEmptyTarget, value),
-    mayName && moved.some(({ kind }) => kind === "address")
-      ? `If the address is a tunnel's and differs in each run, keep a ${targetName} for the server behind it:${paste(resolved, targetName, "NAME")}`
+    typeof name === "string" && moved.some(({ kind }) => kind === "address")
+      ? `If the address is a tunnel's and differs in each run, keep a ${targetName} for the server behind it:${paste(resolved, targetName, name)}`
       : ""
   ].join("")
 }
@@ -116,10 +117,13 @@ export const make = (
   const isAccepted = () => [acceptTargetChange, acceptEmptyTarget].some((way) => accepts(resolved, way, unnamed))
   const storedId = Value.get(recorded, Moves.targetId)
   /** What names the target where nothing has moved. Without a part, that is the id under which the object was found. */
-  const known = (): ReadonlyArray<Named> =>
-    (parts.length > 0 ? parts : [{ now: storedId, normal: String }]).flatMap(({ now, normal }) =>
+  const known = (): ReadonlyArray<Named> => {
+    const own =
+      name === null ? parts : [{ now: name, normal: String }, ...parts.filter(({ kind }) => kind !== "address")]
+    return (own.length > 0 ? own : [{ now: storedId, normal: String }]).flatMap(({ now, normal }) =>
       typeof now === "string" ? [{ now, normal }] : []
     )
+  }
   const offer = (wayOut: string, values: ReadonlyArray<Named>) => paste(resolved, wayOut, values.map(nameOf).join(","))
   const entries = (ownId: Value.Value, open: (part: Target.Part) => boolean): Value.Value => {
     const all = new Map<string, Value.Value>(parts.map((one) => [one.name, open(one) ? Value.unknown : one.now]))
@@ -131,7 +135,12 @@ export const make = (
     spelling,
     isUnplaced: recorded === null && parts.some(({ now }) => Value.isUnknown(now)),
     refusals:
-      unnamed.length === 0 || isAccepted() ? [] : changed(unnamed, elsewhere(resolved, object, unnamed, name === null)),
+      unnamed.length === 0 || isAccepted()
+        ? []
+        : changed(
+            unnamed,
+            elsewhere(resolved, object, unnamed, name === null ? (Value.get(recorded, targetName) ?? "NAME") : null)
+          ),
     unconfirmed: () =>
       moved.length === 0
         ? []
@@ -149,11 +158,13 @@ export const make = (
     },
     doubts: (spelt) => {
       const unvouched = storedId !== null && id === null
-      if (moved.length === 0 && !unvouched && (recorded === null || spelt === spelling)) return []
+      // One variable names the server of every alias, so a name vouches for a loss only on the same host.
+      const strayed = name === null || typeof id === "string" ? [] : Moves.toOtherHosts(target, recorded)
+      if (moved.length + strayed.length === 0 && !unvouched && (recorded === null || spelt === spelling)) return []
       const values = moved.length > 0 ? moved : known()
       if (accepts(resolved, acceptEmptyTarget, values)) return []
       const cause =
-        describe(moved) ||
+        describe(moved.length > 0 ? moved : strayed) ||
         (unvouched
           ? "The service said who it is when the object was last found, and now does not."
           : `${Prose.list(names, "or")} may be spelt another way than when it was last found, such as with a final slash or another query.`)

@@ -169,6 +169,17 @@ export const tables = (): void => {
     expect(bank.server("localhost:2").log).toEqual([])
   })
 
+  test("a name does not vouch for a loss on another host, and a run without it is offered the recorded one", async () => {
+    await using bank = await open(undefined)
+    const { harness } = bank
+    const name = { BANK_TARGET_NAME: "prod" }
+    await harness.apply(on("localhost:1", name))
+    expect(offered(await harness.plan(on("localhost:2")), "BANK_TARGET_NAME")).toEqual(name)
+    const accept = offered(await harness.plan(on("b.test:1", name)), "BANK_ACCEPT_EMPTY_TARGET")
+    expect(accept).toEqual({ BANK_ACCEPT_EMPTY_TARGET: "prod" })
+    expect((await harness.plan(on("b.test:2", { ...name, ...accept }))).changes).toEqual({ [at]: "create" })
+  })
+
   test("a name stands in for a port that is a setting of its own", async () => {
     await using bank = await open(undefined, { url: { target: true }, port: { target: true } })
     await bank.harness.apply(on("localhost", { BANK_PORT: "1" }))

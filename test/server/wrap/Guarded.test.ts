@@ -83,7 +83,7 @@ test("the three ways out are the child's types' too", async () => {
   ])
   expect(summaries(await read("south", { P_ACCEPT_EMPTY_TARGET: "south" }, nothing))).toEqual([])
   const named = await read("north:1", { P_TARGET_NAME: "prod" })
-  expect(summaries(await read("tunnel:2", { P_TARGET_NAME: "prod" }, nothing, named.private))).toEqual([])
+  expect(summaries(await read("north:2", { P_TARGET_NAME: "prod" }, nothing, named.private))).toEqual([])
   expect(summaries(await read("north:1", { P_TARGET_NAME: "test" }, nothing, named.private))).toEqual([
     "target_name changed"
   ])
