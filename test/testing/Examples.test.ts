@@ -62,7 +62,10 @@ const examples = readdirSync(join(root, "examples")).filter(
 
 test.each(examples)("%s plans all its resources offline, whichever input is unknown", async (name) => {
   let requests = 0
-  await using server = await Loopback.serve((_, reply) => reply.end(String(++requests)))
+  await using server = await Loopback.serve(({ url }, reply) =>
+    // A plan asks a cluster for its id, and does without one.
+    url?.endsWith("/kube-system") ? reply.writeHead(403).end() : reply.end(String(++requests))
+  )
   const { default: provider } = await import(`../../examples/${name}/provider.ts`)
   const config = configs[name]?.(server.url) ?? {}
   const tried = await replanWithUnknowns(provider, config)
