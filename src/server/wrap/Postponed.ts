@@ -38,16 +38,22 @@ const hasWriteOnly = (block: Wire.Block): boolean =>
     return attribute?.writeOnly || (inner && hasWriteOnly(inner))
   })
 
-/** By which a later plan can tell that the configuration is as it was applied. A digest would open a write-only value to guessing. */
-export const digestOf = (
+/** By which a later call can tell a configuration. It leaves out write-only values, which a digest would open to guessing. */
+export const digestOf: (
   subject: Subject,
   config: Messages.DynamicValue | undefined
-): Link.Asking<string | undefined> =>
-  subject.replacement || Link.isNull(config)
-    ? Effect.undefined
-    : Effect.map(subject.described, ({ block }) =>
-        config?.msgpack && !hasWriteOnly(block) ? Target.digest(config.msgpack) : undefined
+) => Link.Asking<string | undefined> = Effect.fnUntraced(function* (subject, config) {
+  // A replacement of ours need not have the child's attributes.
+  if (subject.replacement || Link.isNull(config)) return undefined
+  const { block, type } = yield* subject.described
+  const { msgpack } = hasWriteOnly(block)
+    ? toValue(
+        type,
+        withGaps(block, (yield* subject.decode(config)).value, () => false)
       )
+    : (config ?? {})
+  return msgpack && Target.digest(msgpack)
+})
 
 /** Whether state has every argument, and nothing else but what the child computes or stores for an unset one. */
 const agrees = (block: Wire.Block, config: Value.Value, prior: Value.Value): boolean => {

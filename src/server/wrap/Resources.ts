@@ -16,7 +16,7 @@ import * as Postponed from "./Postponed.ts"
 import * as SavedPlan from "./SavedPlan.ts"
 import type { Intercept, Wrapper } from "./Subject.ts"
 import * as Validators from "./Validators.ts"
-import { locate, textsOf } from "./Whereabouts.ts"
+import { idOf, locate, textsOf } from "./Whereabouts.ts"
 
 const nonEmpty = (names: ReadonlyArray<string>) => (names.length > 0 ? names : undefined)
 
@@ -88,13 +88,13 @@ export const make = ({ protocol, link }: Wrapper): ReadonlyArray<readonly [strin
     const { names } = call.runtime.waivers
     const hasTarget = target.planned() !== null
     const config =
-      (hasTarget || names.length > 0) && !Link.isNull(request.config)
+      (hasTarget || names.length > 0) && !subject.replacement && !Link.isNull(request.config)
         ? yield* subject.decode(request.config)
         : undefined
     const digest =
       config && Value.isKnown(config.value) ? yield* Postponed.digestOf(subject, request.config) : undefined
     const create = hasTarget ? { type, config: digest, target: textsOf(target.planned()) ?? {} } : undefined
-    const waivers = config && !subject.replacement ? Validators.inUse(type, config.block, config.value, names) : []
+    const waivers = config ? Validators.inUse(type, config.block, config.value, names) : []
     const { pending = [] } = Successor.record(call, needs, [])
     return mark(reply, { ...place, create, gates: nonEmpty(pending), waivers: nonEmpty(waivers) })
   })
@@ -102,9 +102,10 @@ export const make = ({ protocol, link }: Wrapper): ReadonlyArray<readonly [strin
   const apply: Intercept = Effect.fnUntraced(function* (subject, bytes) {
     const { type } = subject
     const { request, marks, sent, mark } = yield* Marks.unmark(Apply, bytes)
-    const { call, target, here, differs } = yield* locate(subject, marks)
     const applied = yield* Postponed.digestOf(subject, request.config)
     const action = Link.isNull(request.prior) ? "create" : Link.isNull(request.planned) ? "delete" : "update"
+    const id = action === "delete" ? yield* idOf(subject, request.prior) : null
+    const { call, target, here, differs } = yield* locate(subject, marks, id)
     const hasTarget = target.current() !== null
     if (action === "create") {
       if (hasTarget) yield* subject.report(SavedPlan.check(yield* savedCreates, { type, config: applied }, differs))

@@ -3,6 +3,7 @@ import * as Effect from "effect/Effect"
 import { targetId } from "../../guard/Moves.ts"
 import * as TargetGuard from "../../guard/TargetGuard.ts"
 import * as Value from "../../model/value/Value.ts"
+import type * as Messages from "../protocol/Messages.ts"
 import type * as Link from "./Link.ts"
 import type { Marks } from "./Marks.ts"
 import type { Subject } from "./Subject.ts"
@@ -24,14 +25,28 @@ export const textsOf = (target: Value.Value): Texts | undefined =>
     ? (Object.fromEntries([...target].filter(([, one]) => typeof one === "string")) as Texts)
     : undefined
 
+/** An object's `id`, unless that is a secret. It names the object in the error of a delete, which has no address. */
+export const idOf = (subject: Subject, object: Messages.DynamicValue | undefined): Link.Asking<Value.Value> =>
+  Effect.orElseSucceed(
+    Effect.map(subject.decode(object), ({ block, value }) =>
+      block.attributes.get("id")?.sensitive ? null : Value.get(value, "id")
+    ),
+    () => null
+  )
+
 /** Fails if the object with these marks lives on another target. The service is asked only once the address has passed. */
-export const locate: (subject: Subject, marks: Marks) => Link.Asking<Located> = Effect.fnUntraced(
-  function* (subject, marks) {
+export const locate: (subject: Subject, marks: Marks, shown?: Value.Value) => Link.Asking<Located> = Effect.fnUntraced(
+  function* (subject, marks, shown = null) {
     const call = yield* subject.guarded
     const { type, runtime, targets, identify, waitsFor } = call
     let id = identify && (Value.unknown as Value.Unknown | string | null)
     const guardOf = (texts: Texts | undefined) =>
-      TargetGuard.make(runtime.resolved, targets, { type, recorded: texts ? new Map(Object.entries(texts)) : null }, id)
+      TargetGuard.make(
+        runtime.resolved,
+        targets,
+        { type, id: shown, recorded: texts ? new Map(Object.entries(texts)) : null },
+        id
+      )
     let target = guardOf(marks.target)
     yield* subject.report(target.refusals)
     if (
