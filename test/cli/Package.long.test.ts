@@ -12,7 +12,7 @@ import * as Header from "../../src/cli/package/Header.ts"
 import { Workspace } from "../../src/testing/Workspace.ts"
 import { blockOf } from "../docs/Blocks.ts"
 import { plansafe, type Ran, root, scratch } from "../support/Build.ts"
-import { eachCli, inMirror, needs } from "../support/Programs.ts"
+import { eachCli, everything, inMirror, needs } from "../support/Programs.ts"
 import { skipOutsideCi } from "../support/Skip.ts"
 import * as MachO from "./MachO.ts"
 import { project } from "./Project.ts"
@@ -55,7 +55,10 @@ const sources = {
     export default found`
 }
 
-describe("one command for every platform", () => {
+describe("one command for several platforms", () => {
+  // Each takes several seconds to compress, so outside `test:all` there is one of each system.
+  const platforms = everything ? Header.platforms : [Header.host, "darwin_arm64", "windows_amd64"]
+  const named = (everything ? ["all"] : platforms).flatMap((platform) => ["--platform", platform])
   const out = join(project(sources), "release")
   const prefix = "terraform-provider-storage_1.2.3_"
   const folders = new Map<string, string>()
@@ -69,18 +72,18 @@ describe("one command for every platform", () => {
   let ran: Ran
 
   beforeAll(async () => {
-    ran = await plansafe([...toBytecode, "--platform", "all", "--allow-unbundled", "curious"], join(out, ".."))
+    ran = await plansafe([...toBytecode, ...named, "--allow-unbundled", "curious"], join(out, ".."))
     if (ran.code !== 0) throw new Error(ran.stderr)
   }, timeout)
 
-  test("writes six zips, with sums that verify", () => {
+  test("writes a zip for each, with sums that verify", () => {
     expect(ran.stderr).not.toContain("warning")
     const checked = execFileSync("sha256sum", ["--check", "--strict", `${prefix}SHA256SUMS`], { cwd: out })
-    const zips = ["darwin", "linux", "windows"].flatMap((os) => [`${os}_amd64.zip`, `${os}_arm64.zip`])
+    const zips = platforms.map((platform) => `${platform}.zip`).sort()
     expect(String(checked)).toBe([...zips, "manifest.json"].map((name) => `${prefix}${name}: OK\n`).join(""))
   })
 
-  test.each(Header.platforms)("%s has its own executable and the licences", (platform) => {
+  test.each(platforms)("%s has its own executable and the licences", (platform) => {
     expect(Header.platformsIn(readFileSync(inZip(platform)))).toEqual([platform])
     expect(readFileSync(inZip(platform, "LICENSE.txt"), "utf8")).toBe("The author's terms.\n")
     const notices = readFileSync(inZip(platform, "THIRD_PARTY_LICENSES.txt"), "utf8")
@@ -153,6 +156,7 @@ describe("one command for every platform", () => {
       expect([readFileSync(log, "utf8"), readdirSync(directory)]).toEqual(["bucket.logs.json\n", []])
     })
 
+    if (!everything) return
     const libraries = "/usr/aarch64-linux-gnu"
     if (spawnSync("qemu-aarch64", ["--version"]).status !== 0 || !existsSync(`${libraries}/lib`))
       return skipOutsideCi("linux_arm64 applies", "needs the Debian packages qemu-user and libc6-arm64-cross")
