@@ -146,7 +146,7 @@ export const obscure = (dice: Dice, shape: Shape, tree: Tree, chance: number, lo
   for (const collection of shape.collections) {
     const { name } = collection
     if (!tree[name]) continue
-    if (dice.percent(chance / 2)) hide(name)
+    if (dice.percent(chance / 2) && !(collection.kind === "single" && collection.block)) hide(name)
     else {
       const entries = elements(collection, tree[name]).map(
         ([label, one]) => [label, obscure(dice, collection, one, chance, log, `${path}${name}[${label}].`)] as const

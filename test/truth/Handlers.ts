@@ -146,8 +146,9 @@ export const common = (design: Design, file: () => string) => ({
 })
 
 /**
- * The handlers do what only they can: they tell the service's own 404 from another, and take only a 204 for a delete.
- * Any other JSON that comes with a 2xx, they pass on unread.
+ * The handlers do what only they can: they tell the service's own 404 from another, take only a 204 for a delete, and
+ * know that beta never answers `{}`, which from a gate's `read` may mean that no gated value is set. Any other
+ * JSON that comes with a 2xx, they pass on unread.
  */
 export const resource = (design: Design, { name, gate, client, service, file }: Wiring) => {
   const { shape, manners, sendsAll } = design
@@ -177,7 +178,12 @@ export const resource = (design: Design, { name, gate, client, service, file }: 
     return Resource.unmixed(name, fields(design, gate), { ...options, [gate.name]: handlers("beta") } as never)
   const write = (changes: Tree, { client, state }: Context) =>
     call(client, "beta", "PATCH", state, addressed(shape, changes, state))
-  const beta = { read: handlers("beta").read, ...(has(shape, ...gatedRoles) && { write }) }
+  const read = (state: Tree, context: Context) => {
+    const found = handlers("beta").read(state, context)
+    if (found && Object.keys(found).length === 0) throw new Error("GET gave an empty object.")
+    return found
+  }
+  const beta = { read, ...(has(shape, ...gatedRoles) && { write }) }
   const gated = has(shape, "rating", ...gatedRoles) && { [gate.name]: beta }
   return Resource.make(name, fields(design, gate), { ...options, ...gated } as never)
 }

@@ -1,8 +1,5 @@
 /** What is not generated, because the library does not handle it yet. TRUTH_WITHOUT gives another list. */
-const pending: ReadonlyArray<string> =
-  "dropsAll,slow,leftovers,blame,defaultDrift,vouching,key_wo,hollow,stranger,job,drops,echoes,erases,merges,respelt,single,unknown,channel,extra,own_label,unmanaged,gateway,withdrawn,unmixed,byName".split(
-    ","
-  )
+const pending: ReadonlyArray<string> = ["single"]
 
 const off = new Set(process.env.TRUTH_WITHOUT?.split(",") ?? pending)
 

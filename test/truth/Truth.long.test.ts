@@ -3,11 +3,16 @@ import { expect, test } from "vitest"
 import { needs } from "../support/Programs.ts"
 import * as Batch from "./Batch.ts"
 
-const check = (title: string, seeds: ReadonlyArray<number>, options: Batch.Options): void =>
-  test(`the service, the configuration and state agree ${title}`, async () => {
-    const { failures } = await Batch.run(seeds, options)
-    expect(failures.length, failures.slice(0, 3).join("\n\n")).toBe(0)
-  })
+const check = (title: string, seeds: ReadonlyArray<number>, options: Batch.Options): void => {
+  const size = options.kit ? 60 : 200
+  for (let at = 0; at < seeds.length; at += size) {
+    const some = seeds.slice(at, at + size)
+    test(`the service, the configuration and state agree ${title}, for seeds ${some[0]} to ${some.at(-1)}`, async () => {
+      const { failures } = await Batch.run(some, options)
+      expect(failures.length, failures.slice(0, 3).join("\n\n")).toBe(0)
+    })
+  }
+}
 
 check("with handlers that are written by hand", Batch.seeds(100, 1600), {})
 check("through the REST kit", Batch.seeds(1700, 240), { kit: true })

@@ -22,6 +22,7 @@
  * - Drift that sets a gated value which was empty, and drift while a setting is unknown: the service is not asked.
  * - An element that is removed and made again between two refreshes: it looks the same, but has another token.
  * - A service that reorders a list that has no key, and the order of a keyed list that it or someone reorders.
+ * - A single block that is unknown as a whole: the CLI takes it to be there, with every argument set.
  * - A token that no reply carried, and a gated computed value: state may have null, but no other value.
  *
  * Not generated: `compare`, and a fault in the same apply as a changed gate, waiver or target.
