@@ -9,7 +9,7 @@ import inn from "./DocsKinds.ts"
 
 const odd = "test/cli/DocsProvider.ts"
 const kinds = "test/cli/DocsKinds.ts"
-const examples = ["azuread", "firewall", "kubernetes", "mysql", "storage"]
+const examples = ["azuread", "firewall", "gitea", "kubernetes", "mysql", "storage"]
 
 /** The first example of each page. That of a list belongs in another kind of file. */
 const usages = (docs: string): ReadonlyArray<string> =>
