@@ -170,7 +170,7 @@ export const make = (
     lingering: (after) =>
       listed.filter(
         (entry) =>
-          Uses.isUnread(entry.field) || (stranded.includes(entry) && (after === "failure" || !isOpen(entry.gate)))
+          Uses.isUnread(entry.field) || !isOpen(entry.gate) || (after === "failure" && stranded.includes(entry))
       ),
     awaitsRead: (object) => Uses.unknown(own, object, withheld).some((field) => !withheld.has(field)),
     read: (gate, purpose, object) =>

@@ -127,3 +127,11 @@ test("a gated value that goes with its block is not cleared a second time", asyn
   expect((await disk.apply({})).diagnostics).toEqual([])
   expect(disk.api.requests).toEqual(["read beta", "put", "read beta"])
 })
+
+test("a block that the stable API no longer has is gone under a closed gate too, and its gated value stays listed", async () => {
+  await using disk = await open()
+  await disk.apply({ web: { url: "u", chat: "c" } })
+  disk.api.stable = { name: "a" }
+  expect((await disk.apply({}, false)).changes).toEqual({})
+  expect(disk.state()).toMatchObject({ web: null, provider_gates: { beta: ["web.chat"] } })
+})

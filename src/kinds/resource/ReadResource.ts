@@ -61,7 +61,7 @@ const find = (
       const problem = { path: [], reason: "must be the object, or null if it is gone" }
       yield* call.report([ProviderFault.problem(type, `${handler} handler`, problem)])
     }
-    const doubt = Recognition.blank(call, prior, result) ?? Recognition.foreign(call, prior, result)
+    const doubt = Recognition.ofRead(call, prior, result, imported === true)
     if (doubt) yield* call.report([doubt])
     const state = yield* Refresh.merge(call, operation, home, prior, result, {
       except,

@@ -67,16 +67,19 @@ const keys = (
   return chosen.length > 0 ? chosen : named
 }
 
-/** An error if a result has another id than `object`. Another letter case is the same id. */
+/** Another letter case is the same id. */
+const isOther = ([name, field]: readonly [string, Field.Field], object: Value.Value, result: unknown): boolean => {
+  const [ours, given] = [Value.get(object, name), (result as Members | null | undefined)?.[name]]
+  if (given === undefined) return false
+  const theirs = Plain.fromPlain(field.shape, given, { problems: [] })
+  return ![Compare.of(field, Compare.exactly), Compare.ignoringCase].some((text) =>
+    Matching.fits(field.shape, ours, theirs, text)
+  )
+}
+
+/** An error if a result has another id than `object`. */
 export const foreign = (call: Call, object: Value.Value, result: unknown): Diagnostic.Diagnostic | undefined => {
-  const other = keys(call, object).find(([name, field]) => {
-    const [ours, given] = [Value.get(object, name), (result as Members | null | undefined)?.[name]]
-    if (given === undefined) return false
-    const theirs = Plain.fromPlain(field.shape, given, { problems: [] })
-    return ![Compare.of(field, Compare.exactly), Compare.ignoringCase].some((text) =>
-      Matching.fits(field.shape, ours, theirs, text)
-    )
-  })
+  const other = keys(call, object).find((key) => isOther(key, object, result))
   if (other === undefined) return undefined
   const [name, field] = other
   const cure = Field.isComputed(field) ? ` If ${name} can change, they can declare it with \`volatile: true\`.` : ""
@@ -89,3 +92,33 @@ export const foreign = (call: Call, object: Value.Value, result: unknown): Diagn
 /** Whether an object of a type that has an id lacks it, so that no handler could find the object again. */
 export const isNameless = (call: Call, object: Value.Value): boolean =>
   call.definition.own.shape.fields.has("id") && keys(call, object).length === 0
+
+/** Whether a result shows what an import asked for as another attribute, as when a service finds an object by its name too. */
+const isAlias = (call: Call, stub: Value.Value, result: unknown): boolean => {
+  const texts = Object.values(result ?? {}).flatMap((value) => (typeof value === "string" ? value.toLowerCase() : []))
+  return keys(call, stub).every(([name]) => texts.includes(String(Value.get(stub, name)).toLowerCase()))
+}
+
+/** Whether a result has the names that the type is imported by, as an object has that was made anew under them. */
+const isNamesake = ({ definition: { own, options } }: Call, object: Value.Value, result: unknown): boolean => {
+  const names = ImportId.names("import" in options ? options.import : undefined) ?? []
+  const named = [...own.shape.fields].filter(([name]) => names.includes(name))
+  return (
+    (result as Members | undefined)?.[names.at(-1) ?? ""] !== undefined &&
+    named.every((key) => !Field.isComputed(key[1]) && !isOther(key, object, result))
+  )
+}
+
+/** An error if the result of a refresh, or of the read that follows an import, is not about the object. */
+export const ofRead = (
+  call: Call,
+  object: Value.Value,
+  result: unknown,
+  imported: boolean
+): Diagnostic.Diagnostic | undefined => {
+  const other = foreign(call, object, result)
+  return (
+    blank(call, object, result) ??
+    (other && (imported ? isAlias : isNamesake)(call, object, result) ? undefined : other)
+  )
+}

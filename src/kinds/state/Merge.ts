@@ -12,6 +12,7 @@ import * as Defaults from "../../model/schema/Defaults.ts"
 import * as Field from "../../model/schema/Field.ts"
 import * as Pairing from "../../model/schema/Pairing.ts"
 import * as Walk from "../../model/schema/Walk.ts"
+import * as Zero from "../../model/schema/Zero.ts"
 import * as Equality from "../../model/value/Equality.ts"
 import * as Value from "../../model/value/Value.ts"
 import * as Leaf from "./Leaf.ts"
@@ -79,6 +80,16 @@ const object = (
   return pair.descend({ shape, value, other: result ?? Field.blank(shape), context: side })
 }
 
+/**
+ * Whether an object with gated values is gone when the stable read leaves it out: it had an id to show, or has lost a
+ * value. The gate's read may bring it back, with its defaults, so it stays if one of those would hide a cleared value.
+ */
+const takesGatedAlong = (shape: Field.ObjectShape, before: Value.Value, unchanged: boolean): boolean => {
+  const stable = [...shape.fields].filter(([, { options }]) => !options.gate && !options.unread)
+  if (stable.some(([name, { mode }]) => mode === "computed" && Value.get(before, name) !== null)) return true
+  return !unchanged && Field.declarations(shape).every(([, { options, fallback }]) => options.gate || Zero.is(fallback))
+}
+
 /** A nested object that is there at most once. The result decides whether it is, unless the difference is hollow. */
 const single = (
   pair: Pair,
@@ -104,11 +115,9 @@ const single = (
   // The result has no such object. It stays all the same if it held only what a service leaves out, such as defaults.
   const unchanged =
     shape.fields.size > 0 && Equality.equals(shape.type, Value.openAsNull(inner), Value.openAsNull(before))
-  if (!unchanged && isHollow(shape, inner)) return Field.absent(field)
-  // If it stays for the sake of a gated value, the id that the stable API gave it is gone all the same.
-  const isShell = side.keeps !== undefined && side.except !== undefined && Field.holds(field, side.except)
-  const isGone = ({ mode, options }: Field.Field): boolean => mode === "computed" && !options.gate && !options.unread
-  return wrap(isShell ? Walk.mapFields(shape, inner, (member, value) => (isGone(member) ? null : value)) : inner)
+  const isGone =
+    side.keeps && side.except && Field.holds(field, side.except) && takesGatedAlong(shape, before, unchanged)
+  return isGone || (!unchanged && isHollow(shape, inner)) ? Field.absent(field) : wrap(inner)
 }
 
 /**

@@ -156,10 +156,20 @@ describe("a reply that is not about the object", () => {
   })
 })
 
-test("an import whose read is about another object fails", async () => {
+test("an import whose read is about another object fails, unless it asked by that object's name", async () => {
   await using disk = await open({ name })
   disk.manners.shows = () => ({ id: "2", name: "theirs" })
   expect(said(await disk.plan({ name: "a" }, "1"))).toContain("about another")
+  expect(await disk.plan({ name: "theirs" }, "theirs")).toMatchObject({ ok: true, changes: { [it]: "import" } })
+})
+
+test("an object that is imported by name, and is made anew under it, is that object", async () => {
+  await using disk = await open({ name }, { import: "name" })
+  await disk.apply({ name: "a" })
+  disk.manners.shows = () => ({ id: "2", name: "b" })
+  expect(said(await disk.plan({ name: "a" }))).toContain("about another")
+  disk.manners.shows = () => ({ id: "2", name: "a" })
+  expect([(await disk.apply({ name: "a" })).diagnostics, disk.state()?.attributes.id]).toEqual([[], "2"])
 })
 
 test("a create that gives no id, and that no read finds, records nothing and may exist", async () => {

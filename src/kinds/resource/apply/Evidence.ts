@@ -35,14 +35,22 @@ export interface Evidence {
   unchanged(object: Value.Value, names: ReadonlyArray<string>): ReadonlyArray<string>
 }
 
-/** A text for all the values that each field has in an object, in any element. */
-const valuesIn = (own: Field.Root, object: Value.Value): ReadonlyMap<Field.Field, string> => {
-  const found = new Map<Field.Field, string>()
-  Walk.visit(own, Value.openAsNull(object), ({ field, value }) => {
-    if (field !== own && Walk.isWritten(field, value))
-      found.set(field, `${found.get(field) ?? ""},${Equality.key(field.shape.type, value)}`)
-  })
-  return found
+/** The fields whose values, in all elements together, are not the same in both objects, and whether `after` has any. */
+const changedFields = (
+  own: Field.Root,
+  before: Value.Value,
+  after: Value.Value
+): ReadonlyMap<Field.Field, "set" | "unset"> => {
+  const [was, is] = [before, after].map((object) => {
+    const found = new Map<Field.Field, string>()
+    Walk.visit(own, Value.openAsNull(object), ({ field, value }) => {
+      if (field !== own && Walk.isWritten(field, value))
+        found.set(field, `${found.get(field) ?? ""},${Equality.key(field.shape.type, value)}`)
+    })
+    return found
+  }) as [Map<Field.Field, string>, Map<Field.Field, string>]
+  const fields = [...new Set([...was.keys(), ...is.keys()])].filter((field) => was.get(field) !== is.get(field))
+  return new Map(fields.map((field) => [field, is.has(field) ? "set" : "unset"]))
 }
 
 export const make = (
@@ -55,18 +63,18 @@ export const make = (
   const configured = new Set<Field.Field>()
   Walk.visit(own, config, ({ field, value }) => value !== null && configured.add(field))
   const isChosen = (field: Field.Field): boolean => Field.isComputed(field) && !configured.has(field)
-  let values: ReadonlyArray<ReadonlyMap<Field.Field, string>> | undefined
-  const isWritten = (field: Field.Field): boolean => {
-    values ??= [prior, planned].map((object) => valuesIn(own, object))
-    return values[0]?.get(field) !== values[1]?.get(field)
+  let changes: ReturnType<typeof changedFields> | undefined
+  const changeOf = (field: Field.Field) => {
+    changes ??= changedFields(own, prior, planned)
+    return changes.get(field)
   }
   /** Whether the plan hook has promised a new value for a computed attribute. */
   const isHooked = (field: Field.Field): boolean =>
-    "plan" in options && !field.options.volatile && isWritten(field) && values?.[1]?.has(field) === true
+    "plan" in options && !field.options.volatile && changeOf(field) === "set"
   /** What a refresh keeps through a silence must still be shown once, by the write that sets it. */
   const keeps: Merge.Side["keeps"] = (field, base, inLeftOut) => {
     if (isChosen(field) || unshown.has(field)) return true
-    if (prior !== null) return (Field.isComputed(field) || replacing.has(field)) && !isWritten(field)
+    if (prior !== null) return (Field.isComputed(field) || replacing.has(field)) && !changeOf(field)
     // No service drops what it cannot create an object without, such as the zone in its path.
     const isDefault = field.fallback !== null && Equality.equals(field.shape.type, base, field.fallback)
     return fixed.has(field) && !inLeftOut && (field.mode === "required" || isDefault || Boolean(field.options.inherit))
