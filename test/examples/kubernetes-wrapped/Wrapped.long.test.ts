@@ -9,7 +9,7 @@ import { type Env, Workspace } from "../../../src/testing/Workspace.ts"
 import { packaged } from "../../support/Build.ts"
 import * as Kubernetes from "../../support/Kubernetes.ts"
 import * as Namespace from "../../support/Namespace.ts"
-import { eachCli, needs } from "../../support/Programs.ts"
+import { eachCli, everything, needs } from "../../support/Programs.ts"
 import { said } from "../../support/vault/Vault.ts"
 import { clean, watch, writes } from "../kubernetes/Cluster.ts"
 import * as Files from "./Files.ts"
@@ -44,6 +44,9 @@ needs(["kubernetes", "etcd", "provider-kubernetes"], "kubernetes 3.1.0", (apiSer
     })
 
     eachCli("under", (cli) => {
+      // The first test is the main scenario. OpenTofu runs the others only in `test:all`.
+      const detail = test.runIf(everything || cli.endsWith("terraform"))
+
       /** Two workspaces, a namespace on the first server, and what each server has been sent since it was last asked. */
       const open = async (env: Env = {}) => {
         const inside = await Namespace.make(first.settings.host, second.settings.host)
@@ -93,7 +96,7 @@ needs(["kubernetes", "etcd", "provider-kubernetes"], "kubernetes 3.1.0", (apiSer
         })
       })
 
-      test("an empty block works from files, and so do a kubeconfig and an exec plugin", async () => {
+      detail("an empty block works from files, and so do a kubeconfig and an exec plugin", async () => {
         const { inside, wrapped, bare, space, write, toFirst, toSecond } = await open()
         write(`provider "kubernetes" {}\n${Files.pair(space)}`)
         write(`KUBE_TOKEN=${first.audited.token}\n`, ".env")
@@ -153,81 +156,87 @@ needs(["kubernetes", "etcd", "provider-kubernetes"], "kubernetes 3.1.0", (apiSer
         })
       })
 
-      test("a second cluster is refused and sent nothing, even for a tainted object that is not refreshed", async () => {
-        const { inside, wrapped, bare, space, write, toFirst, toSecond } = await open()
-        write(Files.pair(space))
-        write(Files.kubeconfig({ first, second }), "config")
-        await clean(wrapped.apply({ env: { KUBE_CONFIG_PATH: "config" } }))
-        toFirst()
-        const refused = async (run: Promise<Result>) => {
-          const result = await run
-          expect(
-            errors(result)
-              .map(({ address, summary }) => `${address}: ${summary}`)
-              .sort(),
-            said(result)
-          ).toEqual(both.map((address) => `${address}: host changed`))
-          expect(said(result)).toContain(`host was "${first.settings.host}" and is now "${second.settings.host}"`)
-        }
-        const env = Files.variables(second)
-        await refused(wrapped.plan({ env }))
-        // Only the kubeconfig's current context has changed.
-        write(Files.kubeconfig({ second, first }), "config")
-        await refused(wrapped.destroy({ env: { KUBE_CONFIG_PATH: "config" }, args: ["-refresh=false"] }))
-        expect([toFirst(), toSecond()]).toEqual([[], []])
+      detail(
+        "a second cluster is refused and sent nothing, even for a tainted object that is not refreshed",
+        async () => {
+          const { inside, wrapped, bare, space, write, toFirst, toSecond } = await open()
+          write(Files.pair(space))
+          write(Files.kubeconfig({ first, second }), "config")
+          await clean(wrapped.apply({ env: { KUBE_CONFIG_PATH: "config" } }))
+          toFirst()
+          const refused = async (run: Promise<Result>) => {
+            const result = await run
+            expect(
+              errors(result)
+                .map(({ address, summary }) => `${address}: ${summary}`)
+                .sort(),
+              said(result)
+            ).toEqual(both.map((address) => `${address}: host changed`))
+            expect(said(result)).toContain(`host was "${first.settings.host}" and is now "${second.settings.host}"`)
+          }
+          const env = Files.variables(second)
+          await refused(wrapped.plan({ env }))
+          // Only the kubeconfig's current context has changed.
+          write(Files.kubeconfig({ second, first }), "config")
+          await refused(wrapped.destroy({ env: { KUBE_CONFIG_PATH: "config" }, args: ["-refresh=false"] }))
+          expect([toFirst(), toSecond()]).toEqual([[], []])
 
-        copyFileSync(stateOf(wrapped), stateOf(bare))
-        expect((await bare.plan({ env })).changes).toEqual(each("create"))
-        expect(Files.targets(toSecond())).toEqual(["get configmaps/a", "get secrets/a"])
+          copyFileSync(stateOf(wrapped), stateOf(bare))
+          expect((await bare.plan({ env })).changes).toEqual(each("create"))
+          expect(Files.targets(toSecond())).toEqual(["get configmaps/a", "get secrets/a"])
 
-        const state = JSON.parse(readFileSync(stateOf(wrapped), "utf8"))
-        for (const { instances } of state.resources) instances[0].status = "tainted"
-        wrapped.write(JSON.stringify(state), "terraform.tfstate")
-        await refused(wrapped.plan({ env }))
-        expect(toSecond()).toEqual([])
-        await second.create("namespaces", { metadata: { name: space } })
-        await second.create(`namespaces/${space}/secrets`, { metadata: { name: "a" } })
-        // The CLI withholds a tainted object's private state from its plan and from its delete.
-        const unplaced = async (run: Promise<Result>) => {
-          const result = await run
-          expect(errors(result), said(result)).toMatchObject(
-            both.map(() => ({ summary: expect.stringContaining("Cannot tell where") }))
-          )
+          const state = JSON.parse(readFileSync(stateOf(wrapped), "utf8"))
+          for (const { instances } of state.resources) instances[0].status = "tainted"
+          wrapped.write(JSON.stringify(state), "terraform.tfstate")
+          await refused(wrapped.plan({ env }))
           expect(toSecond()).toEqual([])
+          await second.create("namespaces", { metadata: { name: space } })
+          await second.create(`namespaces/${space}/secrets`, { metadata: { name: "a" } })
+          // The CLI withholds a tainted object's private state from its plan and from its delete.
+          const unplaced = async (run: Promise<Result>) => {
+            const result = await run
+            expect(errors(result), said(result)).toMatchObject(
+              both.map(() => ({ summary: expect.stringContaining("Cannot tell where") }))
+            )
+            expect(toSecond()).toEqual([])
+          }
+          await unplaced(wrapped.apply({ env, args: ["-refresh=false"] }))
+          await refused(wrapped.plan({ env }))
+          write(Files.fromResource(second) + Files.pair(space))
+          await unplaced(wrapped.apply())
+          expect([toFirst(), inside.contacts()]).toEqual([[], []])
         }
-        await unplaced(wrapped.apply({ env, args: ["-refresh=false"] }))
-        await refused(wrapped.plan({ env }))
-        write(Files.fromResource(second) + Files.pair(space))
-        await unplaced(wrapped.apply())
-        expect([toFirst(), inside.contacts()]).toEqual([[], []])
-      })
+      )
 
-      test("SCTP is refused with a waiver to paste, which hides no other error and lets the server decide", async () => {
-        const { inside, wrapped, bare, space, write } = await open(Files.variables(first))
-        const waiver = "kubernetes_deployment_v1.spec.template.spec.container.port.protocol"
-        const env = { KUBE_IGNORE_VALIDATION: waiver }
-        write(Files.deployment(space, "SCTP"))
-        expect(said(await bare.validate({ env }))).toMatch(/^error: .*got SCTP/)
-        const refused = await wrapped.plan()
-        expect(errors(refused)).toHaveLength(1)
-        expect(said(refused)).toContain(`KUBE_IGNORE_VALIDATION=${waiver}\n`)
-        const applied = await passes(wrapped.apply({ env }))
-        expect(said(applied)).toMatch(/^warning: The check of .*protocol is waived.*may rely on that check/s)
-        expect(await first.send(`/apis/apps/v1/namespaces/${space}/deployments/a`)).toMatchObject({
-          spec: { template: { spec: { containers: [{ ports: [{ protocol: "SCTP" }] }] } } }
-        })
+      detail(
+        "SCTP is refused with a waiver to paste, which hides no other error and lets the server decide",
+        async () => {
+          const { inside, wrapped, bare, space, write } = await open(Files.variables(first))
+          const waiver = "kubernetes_deployment_v1.spec.template.spec.container.port.protocol"
+          const env = { KUBE_IGNORE_VALIDATION: waiver }
+          write(Files.deployment(space, "SCTP"))
+          expect(said(await bare.validate({ env }))).toMatch(/^error: .*got SCTP/)
+          const refused = await wrapped.plan()
+          expect(errors(refused)).toHaveLength(1)
+          expect(said(refused)).toContain(`KUBE_IGNORE_VALIDATION=${waiver}\n`)
+          const applied = await passes(wrapped.apply({ env }))
+          expect(said(applied)).toMatch(/^warning: The check of .*protocol is waived.*may rely on that check/s)
+          expect(await first.send(`/apis/apps/v1/namespaces/${space}/deployments/a`)).toMatchObject({
+            spec: { template: { spec: { containers: [{ ports: [{ protocol: "SCTP" }] }] } } }
+          })
 
-        write(Files.deployment(space, "SCTP", "host_port = 70000"))
-        const other = errors(await wrapped.validate({ env }))
-        expect(other.length).toBeGreaterThan(0)
-        for (const error of other) {
-          expect(said({ diagnostics: [error] })).toContain(`=${waiver},${waiver.replace("protocol", "host_port")}\n`)
-          expect(error.summary).not.toContain("SCTP")
+          write(Files.deployment(space, "SCTP", "host_port = 70000"))
+          const other = errors(await wrapped.validate({ env }))
+          expect(other.length).toBeGreaterThan(0)
+          for (const error of other) {
+            expect(said({ diagnostics: [error] })).toContain(`=${waiver},${waiver.replace("protocol", "host_port")}\n`)
+            expect(error.summary).not.toContain("SCTP")
+          }
+          expect(inside.contacts()).toEqual([])
         }
-        expect(inside.contacts()).toEqual([])
-      })
+      )
 
-      test("state goes from bare to wrapped and back, with an update in between", async () => {
+      detail("state goes from bare to wrapped and back, with an update in between", async () => {
         const { inside, wrapped, bare, space, write, toFirst } = await open(Files.variables(first))
         write('provider "kubernetes" { ignore_labels = ["^mesh/"] }', "provider.tf")
         const main = (colour: string) => Files.pair(space, undefined, colour) + Files.deployment(space, "TCP")
@@ -253,36 +262,45 @@ needs(["kubernetes", "etcd", "provider-kubernetes"], "kubernetes 3.1.0", (apiSer
         expect(inside.contacts()).toEqual([])
       })
 
-      test("the schema is the child's but for the ported type, and its other kinds of thing pass through", async () => {
-        const { inside, wrapped, bare, space, write, toFirst } = await open(Files.variables(first))
-        const schema = async (one: Workspace) =>
-          printed(await one.run(["providers", "schema", "-json"])).provider_schemas["plansafe.test/local/kubernetes"]
-        const [ours, theirs] = await Promise.all([schema(wrapped), schema(bare)])
-        const type = "kubernetes_config_map_v1"
-        const found = differences(ours, theirs)
-        expect(found).toContain(`resource_schemas.${type}.block.description`)
-        const worded = new RegExp(`^resource_(identity_)?schemas\\.${type}\\..*description(_kind)?$`)
-        expect(found.filter((path) => !worded.test(path))).toEqual([
-          // A config file may supply these, so the CLI must not demand them in the block.
-          ...["api_version.optional", "api_version.required", "command.optional", "command.required"].map(
-            (flag) => `provider.block.block_types.exec.block.attributes.${flag}`
-          ),
-          // Only SDKv2 may plan a default for an attribute that is not computed.
-          `resource_schemas.${type}.block.block_types.metadata.block.attributes.namespace.computed`
-        ])
+      detail(
+        "the schema is the child's but for the ported type, and its other kinds of thing pass through",
+        async () => {
+          const { inside, wrapped, bare, space, write, toFirst } = await open(Files.variables(first))
+          const schema = async (one: Workspace) =>
+            printed(await one.run(["providers", "schema", "-json"])).provider_schemas["plansafe.test/local/kubernetes"]
+          const [ours, theirs] = await Promise.all([schema(wrapped), schema(bare)])
+          const type = "kubernetes_config_map_v1"
+          const found = differences(ours, theirs)
+          expect(found).toContain(`resource_schemas.${type}.block.description`)
+          const worded = new RegExp(`^resource_(identity_)?schemas\\.${type}\\..*description(_kind)?$`)
+          expect(found.filter((path) => !worded.test(path))).toEqual([
+            // A config file may supply these, so the CLI must not demand them in the block.
+            ...["api_version.optional", "api_version.required", "command.optional", "command.required"].map(
+              (flag) => `provider.block.block_types.exec.block.attributes.${flag}`
+            ),
+            // Only SDKv2 may plan a default for an attribute that is not computed.
+            `resource_schemas.${type}.block.block_types.metadata.block.attributes.namespace.computed`
+          ])
 
-        for (const kind of ["secrets", "configmaps", "serviceaccounts"])
-          await first.create(`namespaces/${space}/${kind}`, { metadata: { name: "a" } })
-        // OpenTofu 1.11 has no import by identity.
-        write(Files.pair(space) + Files.passing(space, first, cli.endsWith("terraform")))
-        const { outputs } = await passes(wrapped.apply())
-        expect(outputs).toEqual({ kind: "Pod", name: "a" })
-        const sent = Files.targets(writes(toFirst()))
-        expect([...new Set(sent)]).toEqual(["create serviceaccounts/a/token", "patch configmaps/a", "patch secrets/a"])
-        expect(first.byServiceAccounts().map(({ user }) => user.username)).toContain(`system:serviceaccount:${space}:a`)
-        for (const address of both) expect(wrapped.state()[address]?.private).toContain("plansafe_wrapper")
-        expect(inside.contacts()).toEqual([])
-      })
+          for (const kind of ["secrets", "configmaps", "serviceaccounts"])
+            await first.create(`namespaces/${space}/${kind}`, { metadata: { name: "a" } })
+          // OpenTofu 1.11 has no import by identity.
+          write(Files.pair(space) + Files.passing(space, first, cli.endsWith("terraform")))
+          const { outputs } = await passes(wrapped.apply())
+          expect(outputs).toEqual({ kind: "Pod", name: "a" })
+          const sent = Files.targets(writes(toFirst()))
+          expect([...new Set(sent)]).toEqual([
+            "create serviceaccounts/a/token",
+            "patch configmaps/a",
+            "patch secrets/a"
+          ])
+          expect(first.byServiceAccounts().map(({ user }) => user.username)).toContain(
+            `system:serviceaccount:${space}:a`
+          )
+          for (const address of both) expect(wrapped.state()[address]?.private).toContain("plansafe_wrapper")
+          expect(inside.contacts()).toEqual([])
+        }
+      )
     })
   })
 )

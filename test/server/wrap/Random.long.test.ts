@@ -4,7 +4,7 @@ import { join } from "node:path"
 import { expect, onTestFinished, test } from "vitest"
 import { Workspace } from "../../../src/testing/Workspace.ts"
 import { built } from "../../support/Build.ts"
-import { eachCli, inMirror, needs } from "../../support/Programs.ts"
+import { inMirror, needs, oneCli } from "../../support/Programs.ts"
 import { said } from "../../support/vault/Vault.ts"
 import { launch } from "../plugin/Launched.ts"
 
@@ -23,7 +23,7 @@ needs(["provider-random"], "hashicorp/random behind a wrapper", (mirror) => {
     expect(stderr().includes('"@module":"sdk.')).toBe(traces)
   })
 
-  eachCli("under", (cli) => {
+  oneCli("under", (cli) => {
     const open = async (executable?: string) => {
       const random = executable ?? (await built("test/server/wrap/random/provider.ts", inMirror(mirror)))
       const workspace = await Workspace.make({ cli, providers: { random }, env: { RANDOM_REALM: "north" } })
