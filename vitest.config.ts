@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os"
 import { fileURLToPath } from "node:url"
 import { defineConfig } from "vitest/config"
 
@@ -10,6 +11,8 @@ const slow = (name: string, groupOrder: number) => ({
     name,
     testTimeout: 300_000,
     hookTimeout: 300_000,
+    // These often wait for a server or a child, so one more worker keeps the processors busy.
+    maxWorkers: availableParallelism() + 1,
     sequence: { groupOrder },
     include: [`test/**/*.${name}.test.ts`]
   }
