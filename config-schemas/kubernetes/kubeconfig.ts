@@ -78,7 +78,7 @@ export const read = (choice: Choice): Chosen | undefined => {
       const [data, name] = [text(`${key}-data`), text(key)]
       return data ? Buffer.from(data, "base64").toString() : name && readFileSync(path(name), "utf8")
     }
-    return { entry, text, path, content }
+    return { entry, text, path, content, lacking: file || !name ? undefined : String(name) }
   }
   const name = choice.config_context || files.find((file) => file["current-context"])?.["current-context"]
   const context = find("context", name)
@@ -99,14 +99,20 @@ export const read = (choice: Choice): Chosen | undefined => {
     server,
     tlsServerName: cluster.text("tls-server-name"),
     ca: () => cluster.content("certificate-authority"),
-    user: () => ({
-      token: user.content("tokenFile")?.trim() ?? user.text("token"),
-      username: user.text("username"),
-      password: user.text("password"),
-      certificate: user.content("client-certificate"),
-      key: user.content("client-key"),
-      exec: user.entry.exec ? exec(user.entry.exec) : undefined
-    }),
+    user: () => {
+      if (user.lacking)
+        throw new Error(
+          `The kubeconfig has no user "${user.lacking}". Check its context, and config_context_auth_info.`
+        )
+      return {
+        token: user.content("tokenFile")?.trim() ?? user.text("token"),
+        username: user.text("username"),
+        password: user.text("password"),
+        certificate: user.content("client-certificate"),
+        key: user.content("client-key"),
+        exec: user.entry.exec ? exec(user.entry.exec) : undefined
+      }
+    },
     others: others.filter((key) => cluster.entry[key] || user.entry[key])
   }
 }

@@ -97,6 +97,17 @@ export const group: Resource.Resource = Rest.resource("group", fields, {
       message: "must not both be false: set security_enabled = true, or mail_enabled = true for a Microsoft 365 group",
       test: (group) => group.mail_enabled || group.security_enabled
     }),
+    Rule.across(["mail_enabled", "types"], {
+      id: "mail-is-unified",
+      message:
+        'must agree: a Microsoft 365 group has both mail_enabled = true and "Unified" in types, and any other has neither',
+      test: ({ mail_enabled, types }) => Boolean(mail_enabled) === (types?.includes("Unified") ?? false)
+    }),
+    Rule.requiredIf("types", ["mail_enabled"], {
+      id: "mail-needs-types",
+      condition: 'mail_enabled is true, and must then have "Unified"',
+      test: ({ mail_enabled }) => mail_enabled === true
+    }),
     Rule.requiredIf("dynamic_membership", ["types"], {
       id: "dynamic-rule",
       condition: 'types has "DynamicMembership"',

@@ -33,9 +33,16 @@ const run = async ({ api_version, command, args, env }: Exec, signal: AbortSigna
 export const signIn = async (
   user: User,
   signal: AbortSignal
-): Promise<Pick<Connection, "identity" | "authorization">> => {
-  const { exec, username, password = "" } = user
-  let printed = exec && !user.token ? await run(exec, signal) : undefined
+): Promise<Pick<Connection, "identity" | "authorization" | "renew">> => {
+  const { username, password = "" } = user
+  // As in client-go, any other credential keeps the plugin from running.
+  const exec = user.token || username || (user.certificate && user.key) ? undefined : user.exec
+  let printed = exec && (await run(exec, signal))
+  const renew =
+    exec &&
+    (async (signal: AbortSignal) => {
+      printed = await run(exec, signal)
+    })
   const certificate = user.certificate ?? printed?.clientCertificateData
   const key = user.key ?? printed?.clientKeyData
   return {
@@ -43,8 +50,9 @@ export const signIn = async (
       certificate && key
         ? { certificate, key: Redacted.make(key), settings: "client_certificate and client_key" }
         : undefined,
+    renew,
     authorization: async (signal) => {
-      if (exec && Date.parse(printed?.expirationTimestamp ?? "") <= Date.now()) printed = await run(exec, signal)
+      if (Date.parse(printed?.expirationTimestamp ?? "") <= Date.now()) await renew?.(signal)
       const token = user.token ?? printed?.token
       return token ? `Bearer ${token}` : username && basic(username, password)
     }

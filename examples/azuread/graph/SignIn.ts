@@ -25,12 +25,15 @@ export const credential = ({ tenant_id, auth, ...endpoints }: Settings): Declare
   }
   const scope = `${base(endpoints.graph_endpoint)}/.default`
   if (auth._tag === "azure_cli") {
-    return Credential.command(
-      ["az", "account", "get-access-token", "--tenant", tenant_id, "--scope", scope, "--output", "json"],
-      {
-        advice: "Install the Azure CLI, and run `az login` for this tenant."
-      }
-    )
+    const [ask, form] = [
+      ["account", "get-access-token"],
+      ["--scope", scope, "--output", "json"]
+    ] as const
+    return Credential.command(["az", ...ask, "--tenant", tenant_id, ...form], {
+      advice: "Install the Azure CLI, and run `az login` for this tenant.",
+      // In Cloud Shell and for a managed identity there is only one tenant, and az refuses to be told it.
+      otherwise: { when: /Tenant shouldn't be specified/, args: [...ask, ...form], expecting: { tenant: tenant_id } }
+    })
   }
   const grant = (proof: string) => ({
     url: `${base(endpoints.login_endpoint)}/${tenant_id}/oauth2/v2.0/token`,

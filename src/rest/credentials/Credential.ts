@@ -4,7 +4,7 @@
  */
 import type * as Redacted from "effect/Redacted"
 import type { Setting } from "../../model/schema/References.ts"
-import type { Secret, Source } from "./CredentialSource.ts"
+import type { Command, Secret, Source } from "./CredentialSource.ts"
 
 /** A way to get the token that goes with each request. */
 export interface Credential {
@@ -89,5 +89,5 @@ export const command = <const Program extends string>(
   line:
     | Setting<ReadonlyArray<string> | null>
     | readonly [string extends Program ? PassTheSettingItselfSoThatItsOriginIsChecked : Program, ...Array<string>],
-  options: Pick<Grant, "advice"> = {}
+  options: Pick<Grant, "advice"> & Pick<Command, "otherwise"> = {}
 ): Credential => make({ kind: "command", line: line as Setting<unknown> | ReadonlyArray<string>, ...options })

@@ -25,6 +25,12 @@ export interface GitHub {
 export interface Command {
   readonly kind: "command"
   readonly line: Setting<unknown> | ReadonlyArray<string>
+  /** If the program fails with an error that matches `when`, it is run with `args`, and its JSON must then have `expecting`. */
+  readonly otherwise?: {
+    readonly when: RegExp
+    readonly args: ReadonlyArray<string>
+    readonly expecting: Readonly<Record<string, string>>
+  }
   readonly advice?: string | undefined
 }
 

@@ -58,7 +58,7 @@ const run = ([program = "", ...args]: Line, cwd: string, env: NodeJS.ProcessEnv)
   })
 
 export const prepare = (
-  { line: given, advice }: Command,
+  { line: given, advice, otherwise }: Command,
   wire: Wire
 ): Effect.Effect<Effect.Effect<Granted.Granted, Fault.Fault>, Error> =>
   Effect.gen(function* () {
@@ -70,9 +70,17 @@ export const prepare = (
     const name = isOperators ? `The command in ${given.name}` : `The command ${line[0]}`
     return Effect.gen(function* () {
       const asked = yield* Clock.currentTimeMillis
-      const { problem, stdout, stderr } = yield* run(line, cwd, env)
+      const first = yield* run(line, cwd, env)
+      const second = first.problem && otherwise?.when.test(first.stderr) ? otherwise : undefined
+      const { stdout, stderr, ...ending } = second ? yield* run([line[0] ?? "", ...second.args], cwd, env) : first
       const output = stdout.trim()
-      const granted = Granted.read(output.startsWith("{") ? Json.parse(output) : output, asked)
+      const printed = output.startsWith("{") ? Json.parse(output) : output
+      const granted = Granted.read(printed, asked)
+      const [other] =
+        Object.entries(second?.expecting ?? {}).find(
+          ([key, text]) => String(Object(printed)[key]).toLowerCase() !== text.toLowerCase()
+        ) ?? []
+      const problem = ending.problem ?? (other && `gave a token for another ${other}`)
       if (granted && !problem) return granted
       if (granted) wire.conceal(granted.text)
       // What it printed may be a token in a form that we do not know, so only its errors are shown.

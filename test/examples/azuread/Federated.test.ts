@@ -1,4 +1,6 @@
 /** Signing in with a token from elsewhere: a GitHub Actions job, or the Azure CLI. */
+import { readFileSync, writeFileSync } from "node:fs"
+import { join } from "node:path"
 import { Harness } from "plansafe/testing"
 import { describe, expect, onTestFinished, test } from "vitest"
 import provider from "../../../examples/azuread/provider.ts"
@@ -79,6 +81,21 @@ describe("the Azure CLI", () => {
       "json"
     ])
     expect(graph.take()).toMatchObject([{ method: "POST", path: "/groups", status: 201 }, { method: "GET" }])
+  })
+
+  test.each([
+    [Emulator.tenantId, /^$/, 1],
+    ["99999999-9999-4999-8999-999999999999", /az gave a token for another tenant/, 0]
+  ])("in Cloud Shell, which refuses --tenant, its token counts only for our tenant: %s", async (tenant, said, made) => {
+    const { folder, graph, apply } = await withPath()
+    StandIns.az(folder, { stdout: JSON.stringify({ accessToken: await StandIns.accessToken(graph), tenant }) })
+    const refusal = `case "$*" in *--tenant*) echo "Tenant shouldn't be specified for Cloud Shell account" >&2; exit 1; esac`
+    writeFileSync(
+      join(folder, "az"),
+      readFileSync(join(folder, "az"), "utf8").replace("\n", () => `\n${refusal}\n`)
+    )
+    expect(await apply()).toMatch(said)
+    expect(graph.objects("groups")).toHaveLength(made)
   })
 
   test("its token is not shown where Graph quotes it", async () => {

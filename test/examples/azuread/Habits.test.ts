@@ -135,6 +135,15 @@ describe("a group", () => {
     expect(tenant.graph.objects("groups")).toEqual([])
   })
 
+  test.each([{ mail_enabled: true }, { security_enabled: true, types: ["Unified"] }])(
+    "with only %j fails the plan",
+    async (body) => {
+      await using tenant = await start()
+      const { diagnostics } = await tenant.harness.plan(config(body))
+      expect(diagnostics).toMatchObject([{ severity: "error", detail: expect.stringMatching(/mail_enabled.*Unified/) }])
+    }
+  )
+
   test("with a rule is created, paused, imported and corrected, also beside a beta property", async () => {
     await using tenant = await start()
     const rule = 'user.city -eq "Oslo"'

@@ -32,6 +32,18 @@ test.each([
   expect(Object.keys(harness.state())).toEqual(gone ? [] : [address])
 })
 
+test("a request that a busy server turns away is sent again", async () => {
+  const methods: Array<unknown> = []
+  await using server = await Loopback.serve(({ url, method }, reply) => {
+    if (url?.endsWith("kube-system")) return void reply.writeHead(403).end()
+    if (methods.push(method) < 3) return void reply.writeHead(429, { "retry-after": "0" }).end()
+    reply.end(JSON.stringify({ apiVersion: "v1", metadata: { name: "app", namespace: "default" } }))
+  })
+  await using harness = await Harness.open(provider, { env: { KUBE_HOST: server.url, KUBE_TOKEN: "secret" } })
+  expect((await harness.apply({ resources })).diagnostics).toEqual([])
+  expect(methods.slice(0, 3)).toEqual(["POST", "POST", "POST"])
+})
+
 test("what is not implemented is refused by name, as is a name that leads elsewhere, and only the cluster's id is asked for", async () => {
   const asked = new Set<unknown>()
   await using server = await Loopback.serve(({ url }, reply) => {
