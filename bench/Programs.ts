@@ -30,12 +30,18 @@ export interface Programs {
   readonly random: Program
 }
 
-const root = fileURLToPath(new URL("..", import.meta.url))
+export const root: string = fileURLToPath(new URL("..", import.meta.url))
 const tools = resolve(process.env.PLANSAFE_TOOLS || join(root, ".tools"))
 const example = "examples/azuread/provider.ts"
 
 const run = (program: string, ...args: ReadonlyArray<string>): string =>
   execFileSync(program, args, { cwd: root, encoding: "utf8", stdio: "pipe" }).trim()
+
+/** Installs a program that only some rows need, and gives its folder. */
+export const install = (name: string): string => {
+  run("bash", "scripts/install-tools.sh", name)
+  return join(tools, name)
+}
 
 const plansafe = (...args: ReadonlyArray<string>): string =>
   run(process.execPath, "--import", "tsx", "src/cli/main.ts", ...args)

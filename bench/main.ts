@@ -11,6 +11,7 @@ import { memory } from "./rows/Memory.ts"
 import { phases } from "./rows/Phases.ts"
 import { large, small, wrapped } from "./rows/Plans.ts"
 import { refresh } from "./rows/Refresh.ts"
+import { run } from "./rows/Run.ts"
 import { resources, set, types } from "./rows/Scaling.ts"
 import { secrets } from "./rows/Secrets.ts"
 import { stages } from "./rows/Stages.ts"
@@ -22,6 +23,7 @@ const rows: Readonly<Record<string, Row>> = {
   large,
   refresh,
   wrapped,
+  run,
   memory,
   zips,
   resources,

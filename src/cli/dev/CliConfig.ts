@@ -87,7 +87,13 @@ const impliedMethods = (user: User, overridden: ReadonlyArray<string>): string =
   ].join("\n")
 }
 
-const textOf = (user: User): string => filesOf(user).map(read).join("\n")
+const texts = new WeakMap<User, string>()
+
+/** Read once, since the file may be a pipe. */
+const textOf = (user: User): string => {
+  if (!texts.has(user)) texts.set(user, filesOf(user).map(read).join("\n"))
+  return texts.get(user) as string
+}
 
 /** The addresses that the user's own configuration overrides, as it spells them. */
 export const overridden = (user: User): ReadonlyArray<string> =>

@@ -37,16 +37,17 @@ const fitted = async (wrapper: Wrapper, { type, executable }: Installed.Package)
 
 const build = async (wrapper: Wrapper, child: Installed.Package, store: string, folder: string): Promise<void> => {
   await Installed.verify(child)
-  const { protocol, sha256 } = await fitted(wrapper, child).catch((error) => {
+  const { protocol, sha256, schema } = await fitted(wrapper, child).catch((error) => {
     throw new Error(
       `Cannot wrap ${child.address} ${child.version}. ${error.message}\nName a wrapper of your own with --wrapper, or add --bare ${child.type}.`
     )
   })
-  const carried = { executable: child.executable, protocol: protocol.version, sha256 }
+  const carried = { executable: child.executable, protocol: protocol.version, sha256, schema: join(folder, "schema") }
   const script = await (await import("../Launcher.ts")).make(wrapper.entry, child.version, carried)
   const launcher = `#!/bin/sh\nexec ${[process.execPath, join(folder, "wrapper")].map(Shell.quote).join(" ")} "$@"\n`
   const draft = Fs.mkdtempSync(join(store, "draft-"))
   try {
+    Fs.writeFileSync(join(draft, "schema"), schema.bytes)
     Fs.writeFileSync(join(draft, "wrapper"), script)
     Fs.writeFileSync(join(draft, `terraform-provider-${child.type}`), launcher, { mode: 0o700 })
     Fs.renameSync(draft, folder)

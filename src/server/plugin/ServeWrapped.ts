@@ -8,6 +8,8 @@ export interface Carried {
   readonly executable: string
   readonly protocol: number
   readonly sha256: string
+  /** A file with its answer to GetProviderSchema, which a large provider takes long to give. */
+  readonly schema?: string
 }
 
 export interface Options {
@@ -25,7 +27,7 @@ export const serve = (provider: Loading.Given, { version, carried, beforeConfigu
     // The CLI leaves it out of its log below the level that the operator asked for.
     output.log("info", `This provider ${wraps}`)
     const [{ make }, { open }] = await Promise.all([import("./Grpc.ts"), import("./Wrapper.ts")])
-    const wrapper = open(load, { executable: carried.executable, version, beforeConfigure }, protocol, output)
+    const wrapper = open(load, { ...carried, version, beforeConfigure }, protocol, output)
     const server = make(control, tls, wrapper)
     return {
       take: server.take,

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs"
 import * as Effect from "effect/Effect"
 import * as Definition from "../../kinds/runtime/Definition.ts"
 import { launch } from "../../provider/Launch.ts"
@@ -18,6 +19,8 @@ import type { Output } from "./Output.ts"
 export interface Wrapped {
   /** The child's path. */
   readonly executable: string
+  /** The file of its schema, if that was saved. */
+  readonly schema?: string
   /** Ours. */
   readonly version: string | undefined
   readonly beforeConfigure: (() => void) | undefined
@@ -50,7 +53,7 @@ const own = async (provider: Provider, link: Link.Link): Promise<Provider> => {
 
 const around = (
   provider: Provider,
-  { executable, version, beforeConfigure }: Wrapped,
+  { executable, schema, version, beforeConfigure }: Wrapped,
   protocol: Protocol,
   output: Output
 ): Wrapper => {
@@ -77,7 +80,8 @@ const around = (
       return child
     },
     // The spare plans while settings are unknown, and no variable may stand in for those.
-    () => start(ChildSettings.withValue(ChildSettings.variables(provider.declaration.root), undefined), () => {})
+    () => start(ChildSettings.withValue(ChildSettings.variables(provider.declaration.root), undefined), () => {}),
+    schema === undefined ? undefined : readFileSync(schema)
   )
 
   const declared = own(provider, link).catch(() => provider)

@@ -46,7 +46,7 @@ export const make = (
 
   return {
     GetProviderSchema: joined({ lists: listed("GetProviderSchema"), diagnostics: 4, capabilities: 6 }, () =>
-      Effect.map(link.schema, ({ bytes }) => Splice.optionalSettings(bytes, Declaration.wire(provider.declaration)))
+      Effect.map(link.offered, ({ bytes }) => Splice.optionalSettings(bytes, Declaration.wire(provider.declaration)))
     ),
     GetMetadata: joined({ lists: listed("GetMetadata"), diagnostics: 2, capabilities: 1 }),
     GetResourceIdentitySchemas: joined({ lists: [1], diagnostics: 2 }),

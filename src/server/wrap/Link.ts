@@ -66,6 +66,8 @@ export interface Link {
   child(): Child
   call(path: string, request: Uint8Array, cancelled?: AbortSignal): Asking<Uint8Array>
   readonly schema: Asking<ChildSchema.ChildSchema>
+  /** The same from the child itself, for the CLI. With SDKv2, the variables that are set decide what is required. */
+  readonly offered: Asking<ChildSchema.ChildSchema>
   /** Has a new child answer from now on, since a process keeps the variables that it was started with. */
   restart(variables: Variables): Asking<void>
   /**
@@ -77,7 +79,12 @@ export interface Link {
 }
 
 /** `startSpare` launches a child whose output is not passed on, since the CLI would report its panic. */
-export const make = (protocol: Protocol, start: (variables: Variables) => Child, startSpare: () => Child): Link => {
+export const make = (
+  protocol: Protocol,
+  start: (variables: Variables) => Child,
+  startSpare: () => Child,
+  savedSchema?: Uint8Array
+): Link => {
   let child = start({})
   let second: Child | undefined
   const started = [child]
@@ -87,11 +94,15 @@ export const make = (protocol: Protocol, start: (variables: Variables) => Child,
   }
   const call: Link["call"] = (path, request, cancelled) => awaiting(() => child.call(path, request, cancelled))
   const askSchema = call(Method.method(GetProviderSchema, protocol).path, new Uint8Array())
+  const parsed = (reply: Asking<Uint8Array>) =>
+    Effect.runSync(Effect.cached(Effect.map(reply, (bytes) => ChildSchema.make(protocol, bytes))))
+  const offered = parsed(askSchema)
   const turn = Semaphore.makeUnsafe(1)
   return {
     child: () => child,
     call,
-    schema: Effect.runSync(Effect.cached(Effect.map(askSchema, (bytes) => ChildSchema.make(protocol, bytes)))),
+    schema: savedSchema ? parsed(Effect.succeed(savedSchema)) : offered,
+    offered,
     restart: (variables) =>
       Effect.suspend(() => {
         child = launched(start(variables))
