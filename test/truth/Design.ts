@@ -1,6 +1,5 @@
 /** What a seed decides once for a case: the schema of its resource, and the manners of its service. Plain data. */
 import type { Dice } from "../generated/Dice.ts"
-import { on } from "./Pending.ts"
 
 /** An object or an element, in a configuration, a request, the service or state. */
 export type Tree = Record<string, unknown>
@@ -168,7 +167,7 @@ export const usesBeta = ({ members, collections }: Shape, tree: Tree): boolean =
 const text = (name: string, role: Role): Member => ({ name, role, type: "string" })
 
 const some = (dice: Dice, chances: ReadonlyArray<readonly [number, ...Array<Member>]>): Array<Member> =>
-  chances.flatMap(([chance, ...members]) => (dice.percent(chance) && on(members[0]?.name ?? "") ? members : []))
+  chances.flatMap(([chance, ...members]) => (dice.percent(chance) ? members : []))
 
 const members = (dice: Dice, unmixed: boolean): Array<Member> => {
   const typed = (name: string, role: Role): Member => ({ name, role, type: dice.pick(["string", "number", "boolean"]) })
@@ -190,7 +189,7 @@ const members = (dice: Dice, unmixed: boolean): Array<Member> => {
 }
 
 const collection = (dice: Dice, name: string, depth: number, inBlock: boolean, unmixed: boolean): Collection => {
-  const kind = dice.pick(["list", "list", "set", "set", "map", on("single") ? "single" : "map"])
+  const kind = dice.pick(["list", "list", "set", "set", "map", "single"])
   const block = inBlock && dice.percent(55)
   const keyed = isNamed({ kind }) && dice.percent(50)
   const own = [
@@ -205,10 +204,10 @@ const collection = (dice: Dice, name: string, depth: number, inBlock: boolean, u
 }
 
 export const make = (dice: Dice, overHttp: boolean): Design => {
-  const unmixed = dice.percent(12) && on("unmixed")
-  const drops = unmixed ? "none" : dice.pick(["none", "none", "written", on("dropsAll") ? "all" : "none"])
+  const unmixed = dice.percent(12)
+  const drops = unmixed ? "none" : dice.pick(["none", "none", "written", "all"])
   const renumbers = dice.percent(12)
-  const lag = dice.percent(20) ? dice.pick([500, 4000, on("slow") ? 45_000 : 4000]) : 0
+  const lag = dice.percent(20) ? dice.pick([500, 4000, 45_000]) : 0
   const labels: Member = { name: "labels", role: "plain", type: "labels" }
   const own = [
     text("id", "id"),
@@ -218,9 +217,7 @@ export const make = (dice: Dice, overHttp: boolean): Design => {
       [15, text("image", "initial")],
       [20, text("grade", "gatedDefault")],
       [15, text("key_wo", "writeOnly"), text("key_wo_version", "version")],
-      dice.percent(50) && on("own_label")
-        ? [40, labels, { name: "own_label", role: "undeclared", type: "label" }]
-        : [40, labels]
+      dice.percent(50) ? [40, labels, { name: "own_label", role: "undeclared", type: "label" }] : [40, labels]
     ]),
     ...members(dice, unmixed),
     ...(unmixed ? [text("preview", "gated")] : [])
@@ -230,7 +227,7 @@ export const make = (dice: Dice, overHttp: boolean): Design => {
     // A service that drops every gated value is the likeliest to take a PUT.
     updateWith: drops === "all" && dice.percent(40) ? "PUT" : dice.pick(["PATCH", "merge-patch", "PUT"]),
     empty404: dice.percent(30),
-    byName: dice.percent(25) && lag === 0 && !unmixed && on("byName"),
+    byName: dice.percent(25) && lag === 0 && !unmixed,
     clientLag: dice.percent(50) && lag > 0 && lag < 10_000
   }
   return {
@@ -239,7 +236,7 @@ export const make = (dice: Dice, overHttp: boolean): Design => {
       collections: dice.several(1, dice.pick([1, 1, 2]), (at) => collection(dice, `group${at}`, 1, true, unmixed))
     },
     manners: {
-      omits: dice.percent(40) && on("omits"),
+      omits: dice.percent(40),
       silent: dice.percent(40),
       masks: dice.percent(50),
       reorders: dice.percent(40),
@@ -250,8 +247,8 @@ export const make = (dice: Dice, overHttp: boolean): Design => {
       unmixed
     },
     wire: overHttp ? wire : undefined,
-    sensitive: dice.percent(40) && on("sensitive"),
-    lagDeclared: (dice.percent(40) || !on("slow")) && lag > 0,
+    sensitive: dice.percent(40),
+    lagDeclared: dice.percent(40) && lag > 0,
     sendsAll: drops !== "written" && dice.percent(40),
     steadyIds: !renumbers && dice.percent(40),
     vagueHook: dice.percent(40)

@@ -15,7 +15,6 @@ import {
   type Tree
 } from "./Design.ts"
 import { jobId } from "./Faults.ts"
-import { on } from "./Pending.ts"
 import type { Service, Stored } from "./Service.ts"
 
 interface Fact {
@@ -101,9 +100,8 @@ export const passed = (evidence: Evidence): ReadonlyArray<string> => {
     if (role === "undeclared" || path === meddled) continue
     const [want, is, claim] = [wanted, real, claimed].map((table) => table.get(path)?.value ?? null)
     const nothing = unset(role)
-    const leftOver =
-      (!open || !on("leftovers")) && want === nothing && is !== nothing && needsBeta({ role } as Member, is)
-    if (leftOver && !listed && on("leftovers")) problems.push(`state forgets a gated value: ${path} is ${show(is)}`)
+    const leftOver = !open && want === nothing && is !== nothing && needsBeta({ role } as Member, is)
+    if (leftOver && !listed) problems.push(`state forgets a gated value: ${path} is ${show(is)}`)
     const free = leftOver || ["id", "token", "rating"].includes(role) || (role === "chosen" && want === null)
     const resent = design.wire?.updateWith === "PUT" && is === want
     const kept = role === "writeOnly" && old && old.key_wo_version === config?.key_wo_version && !resent
@@ -154,7 +152,7 @@ export const advice = (
     service.requests.some((one) => one.met === kind && one.method.includes(method))
   const wrong: ReadonlyArray<readonly [boolean, string, RegExp]> = [
     [design.sensitive, "shows a secret", new RegExp(secretMark)],
-    [meddled !== undefined && on("blame"), "blames the provider", /fault in the provider/],
+    [meddled !== undefined, "blames the provider", /fault in the provider/],
     [met("erases"), "would hide a loss", /\bunread\b/],
     [met("merges"), "would hide a loss", /ignoreExtraKeys/]
   ]

@@ -3,7 +3,6 @@ import type { Dice } from "../generated/Dice.ts"
 import * as Design from "./Design.ts"
 import * as Edits from "./Edits.ts"
 import type * as Faults from "./Faults.ts"
-import { on } from "./Pending.ts"
 import type { Service } from "./Service.ts"
 
 type Tree = Design.Tree
@@ -60,7 +59,7 @@ const drift = (world: World, id: string, tree: Tree, log: Array<string>): void =
   const limits: Edits.Limits = {
     mayChange: (role, now) =>
       role === "gatedDefault"
-        ? world.gradeWritten && on("defaultDrift")
+        ? world.gradeWritten
         : role === "gated" || role === "gatedValue"
           ? Design.needsBeta({ role }, now || null)
           : !unseen.includes(role),
@@ -82,7 +81,7 @@ const makeByHand = (world: World, open: boolean): string => {
   const tree = { ...(open ? config : Edits.without(design.shape, config)), file }
   // An `update` that sends its whole input erases what the configuration lacks, and no library can stop it.
   for (const name of design.sendsAll && !design.wire ? [] : ["password", "image"]) {
-    if (!config[name] || !dice.percent(50) || !on("unmanaged")) continue
+    if (!config[name] || !dice.percent(50)) continue
     unmanaged.set(name, config[name])
     world.config = { ...world.config, [name]: null }
   }
@@ -90,8 +89,7 @@ const makeByHand = (world: World, open: boolean): string => {
 }
 
 const fault = (dice: Dice, kinds: ReadonlyArray<Faults.Kind>, at: number): Faults.Fault => {
-  const chosen = dice.pick(kinds)
-  const kind = on(chosen) ? chosen : "refused"
+  const kind = dice.pick(kinds)
   return { kind, at, lasting: dice.percent(40) || kind === "withdrawn", variant: dice.below(1000) }
 }
 
@@ -126,8 +124,7 @@ export const next = (world: World, number: number, log: Array<string>): Attempt 
 
   const limits: Edits.Limits = {
     // An import cannot know what an unread value is, so a configuration that has one must say what is there.
-    mayChange: (role, now) =>
-      role === "initial" ? !importId && (now !== null || on("vouching")) : !importId || role !== "secret",
+    mayChange: (role) => !importId || (role !== "initial" && role !== "secret"),
     mayReorder: () => true,
     inserted: (_, element) => element
   }
@@ -149,7 +146,7 @@ export const next = (world: World, number: number, log: Array<string>): Attempt 
   const planFault = fault(dice, inRead, dice.pick([0, 0, 1]))
   const applyFault = fault(dice, dice.percent(40) ? inRead : inWrite, dice.pick([0, 0, 0, 1, 1, 2, 3]))
   // A refresh that waits for a setting sees nothing of what was done by hand.
-  const blind = untouched && on("unknown") ? 4 : 0
+  const blind = untouched ? 4 : 0
   const hazards: ReadonlyArray<readonly [number, string, Partial<Attempt>]> = [
     [open && !cleared ? 8 : 40, "the gate flips before the apply", { atApply: { ...atPlan, open: !open } }],
     ["tier" in world.config ? 8 : 0, "the waiver goes before the apply", { atApply: { ...atPlan, waived: false } }],
@@ -159,11 +156,7 @@ export const next = (world: World, number: number, log: Array<string>): Attempt 
     [open ? blind / 2 : 0, "the gate is unknown, and closes", { unknown: "gate", atApply: { ...atPlan, open: false } }],
     [blind, `the host is unknown; ${described(applyFault)}`, { unknown: "host", applyFault }],
     [open ? blind : 0, `the gate is unknown; ${described(applyFault)}`, { unknown: "gate", applyFault }],
-    [
-      present && "note" in world.config && on("meddled") ? 20 : 0,
-      "the note is edited before the apply",
-      { meddled: "note" }
-    ],
+    [present && "note" in world.config ? 20 : 0, "the note is edited before the apply", { meddled: "note" }],
     [design.wire?.byName && !present && !importId ? 25 : 0, "the name is taken before the apply", { taken: true }],
     [present || importId ? 20 : 0, `in the plan, ${described(planFault)}`, { planFault }],
     [70, `in the apply, ${described(applyFault)}`, { applyFault }]
