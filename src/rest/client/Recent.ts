@@ -13,12 +13,32 @@ const leaves = (value: unknown, keys: ReadonlyArray<string>, at: number): Readon
   return Object.entries(value).flatMap(([key, inner]) => leaves(inner, [...keys, key], at))
 }
 
+/** The texts, numbers and booleans in a value, each with its place. An item has all those of one that it shows. */
+const marks = (value: unknown, place = ""): ReadonlyArray<string> => {
+  if (Array.isArray(value)) return value.flatMap((item) => marks(item, `${place}[]`))
+  if (isObject(value)) return Object.entries(value).flatMap(([key, inner]) => marks(inner, `${place}.${key}`))
+  return value === undefined || isBlank(value) ? [] : [`${place}=${value}`]
+}
+
+/** Finds the few items that can show a written one, by its rarest mark, so that long arrays are not compared pairwise. */
+const index = (items: ReadonlyArray<unknown>): ((written: unknown) => ReadonlyArray<unknown>) => {
+  const byMark = new Map<string, Array<unknown>>()
+  for (const item of items)
+    for (const mark of marks(item)) (byMark.get(mark) ?? byMark.set(mark, []).get(mark))?.push(item)
+  return (written) =>
+    marks(written).reduce((fewest: ReadonlyArray<unknown>, mark) => {
+      const found = byMark.get(mark) ?? []
+      return found.length < fewest.length ? found : fewest
+    }, items)
+}
+
 /** A service may reorder a collection, add defaults to its items, and spell "nothing" in its own way. */
 const shows = (read: unknown, written: unknown): boolean => {
   if (isBlank(written)) return read === undefined || isBlank(read)
   if (Array.isArray(written)) {
     if (!Array.isArray(read) || read.length !== written.length) return false
-    return written.every((item) => read.some((one) => shows(one, item)))
+    const candidates = index(read)
+    return written.every((item) => candidates(item).some((one) => shows(one, item)))
   }
   if (!isObject(written)) return read === written
   return Object.entries(written).every(([key, value]) => shows(lookUp(read, [key]), value))
