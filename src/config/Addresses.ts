@@ -1,26 +1,63 @@
 /** Says which settings name a server. An address is the target by default, and a secret stays with the one beside it. */
 import * as Field from "../model/schema/Field.ts"
+import * as Sync from "../model/task/Sync.ts"
 
-export const usualNames: ReadonlySet<string> = new Set([
-  "host",
-  "hostname",
-  "endpoint",
-  "url",
-  "base_url",
-  "api_url",
-  "address",
-  "server"
-])
+const last = (name: string): string => name.slice(name.lastIndexOf(".") + 1)
+
+export const isUsualName = (name: string): boolean =>
+  /^((api|base|server|service|instance)_)?(host|hostname|endpoint|url|uri|address|addr|server)$/.test(name)
 
 /** Whether the setting with this dotted name is a `Network.endpoint`, or a string with one of the usual names. */
 export const is = (name: string, { shape }: Field.Field): boolean =>
-  shape.kind === "string" && (shape.endpoint === true || usualNames.has(name.slice(name.lastIndexOf(".") + 1)))
+  shape.kind === "string" && (shape.endpoint === true || isUsualName(last(name)))
 
-/** Every address among a provider's settings, at any depth, with its dotted name. */
-export const of = (root: Field.Root): ReadonlyArray<readonly [string, Field.Field]> =>
-  Field.descendants(root.shape).filter(([name, field]) => is(name, field))
+/** Whether it is the `port` beside one of these addresses, and so a part of it. */
+export const isPortOf = (addresses: ReadonlyArray<string>, name: string): boolean =>
+  last(name) === "port" && addresses.some((one) => one.replace(/\w+$/, "port") === name)
 
-export const isTenant = (name: string): boolean => /(^|\.)tenant(_id)?$/.test(name)
+export const isTenant = (name: string): boolean => /^tenant(_id)?$/.test(last(name))
+
+/** An address, a target that is named like one, or where a secret is exchanged for a token, or where that is looked up. */
+export const getsSecrets = (name: string, field: Field.Field): boolean => {
+  const [, role] = /(?:^|_)([a-z\d]+)_(?:host|hostname|url|uri|endpoint|address|addr|server)$/.exec(last(name)) ?? []
+  const isSignIn = /^(login|token|o?auth|issuer|authority|metadata)$/.test(role ?? "")
+  return (
+    is(name, field) || (field.shape.kind === "string" && role !== undefined && (isSignIn || !!field.options.target))
+  )
+}
+
+const scope =
+  /^(port|region|zone|location|cloud|environment|namespace|database|owner|(project|account|subscription|org|organi[sz]ation|workspace|cluster)(_id|_name)?)$/
+
+/** Whether it says where objects go, be it a target or not. */
+export const saysWhere = (name: string, field: Field.Field): boolean =>
+  !!field.options.target || is(name, field) || isTenant(name) || scope.test(last(name))
+
+/** An address taken apart. One that is no URL, such as a socket's path, is all `server`. */
+const parse = ({ options: { target } }: Field.Field, given: string) => {
+  const text = typeof target === "function" ? Sync.result("A target function", target(given.trim())) : given.trim()
+  const full = text.includes("://") ? text : `https://${text}`
+  const url = !text.startsWith("/") && URL.canParse(full) ? new URL(full) : undefined
+  if (!url?.host) return { server: text, scheme: undefined, rest: "" }
+  return {
+    server: url.host.toLowerCase().replace(/^(127\.0\.0\.1|\[::1\])(?=:|$)/, "localhost"),
+    scheme: full === text ? url.protocol : undefined,
+    rest: url.pathname.replace(/\/+$/, "") + url.search
+  }
+}
+
+/** The host and port of an address, however it is spelt. */
+export const serverOf = (field: Field.Field, address: string): string => parse(field, address).server
+
+/** Whether a secret that was given for the first address may go to the second. It never goes from https to http. */
+export const isSameServer = (field: Field.Field, own: string, used: string): boolean => {
+  const [one, other] = [parse(field, own), parse(field, used)]
+  return one.server === other.server && !(one.scheme === "https:" && other.scheme === "http:")
+}
+
+/** Whether two addresses lead to the same objects, which another path or query on one server may not. */
+export const isSame = (field: Field.Field, one: string, other: string): boolean =>
+  isSameServer(field, one, other) && parse(field, one).rest === parse(field, other).rest
 
 /** The part of a declaration that says what a client is built from. */
 interface Declared {
@@ -40,16 +77,17 @@ export const single = (shape: Field.Shape, names?: Names, prefix = ""): Readonly
 
 /**
  * The dotted names of the target, among the settings and groups that a client `needs`: those that are marked, or else the
- * addresses and the tenant. A group's own count only where there are no others, since most say where to sign in.
+ * addresses, their ports and the tenant. A group's own count only where there are no others, since most say where to sign in.
  */
 export const targets = ({ root, alternatives }: Declared, needs: Names): Names => {
   const methods = needs.flatMap((name) => Object.values(alternatives.get(name) ?? {}))
   const [direct, grouped] = [needs, methods.flatMap(({ needs = [], takes = [] }) => [...needs, ...takes])]
   const marked = single(root.shape, [...direct, ...grouped]).filter(([, { options }]) => options.target)
-  const usual = (names: Names) =>
-    single(root.shape, names).filter(
-      ([name, field]) => field.options.target !== false && (is(name, field) || isTenant(name))
-    )
+  const usual = (names: Names) => {
+    const open = single(root.shape, names).filter(([, { options }]) => options.target !== false)
+    const addresses = open.filter(([name, field]) => is(name, field)).map(([name]) => name)
+    return open.filter(([name]) => addresses.includes(name) || isPortOf(addresses, name) || isTenant(name))
+  }
   return ([marked, usual(direct)].find((found) => found.length > 0) ?? usual(grouped)).map(([name]) => name)
 }
 

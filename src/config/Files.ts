@@ -1,5 +1,15 @@
 /** Reads the files that hold settings, up to a size limit, says why one cannot be read, and knows whose file it is. */
-import { closeSync, constants, existsSync, fstatSync, openSync, readdirSync, readSync, realpathSync } from "node:fs"
+import {
+  closeSync,
+  constants,
+  existsSync,
+  fstatSync,
+  lstatSync,
+  openSync,
+  readdirSync,
+  readSync,
+  realpathSync
+} from "node:fs"
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path"
 import { setTimeout } from "node:timers/promises"
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js"
@@ -10,9 +20,9 @@ export const maxBytes: number = 1024 * 1024
 /** In milliseconds: between looks at a pipe, for a writer to turn up, and for one to finish. */
 const wait = { pause: 10, writer: 1000, end: 60_000 }
 
-/** `problem` follows the file's name. */
+/** `problem` follows the file's name. A `sealed` file is meant to be there, but its text is not on this machine. */
 export type Content =
-  { readonly text: string } | { readonly problem: string; readonly absent: boolean; readonly encrypted?: boolean }
+  { readonly text: string } | { readonly problem: string; readonly absent: boolean; readonly sealed?: boolean }
 
 /** A file that a source looked for, and what came of it. */
 export interface Sought {
@@ -52,7 +62,7 @@ const refused = (problem: string): Content => ({ problem, absent: false })
 
 /** Text with NULs would parse as a file with no settings, and its kill switch would go unheard. */
 const asText = (text: string): Content => {
-  if (text.startsWith("\0GITCRYPT\0")) return { problem: "is encrypted by git-crypt", absent: false, encrypted: true }
+  if (text.startsWith("\0GITCRYPT\0")) return { problem: "is encrypted by git-crypt", absent: false, sealed: true }
   return text.includes("\0") ? refused("has NUL characters (save it as UTF-8 text)") : { text }
 }
 
@@ -88,6 +98,8 @@ function* reading(path: string): Generator<void, Content> {
     return refused("is larger than the limit of 1 MiB")
   } catch (error) {
     const { code = "" } = error as NodeJS.ErrnoException
+    if (code === "ENOENT" && lstatSync(path, { throwIfNoEntry: false }))
+      return { problem: "is a link to a file that does not exist", absent: true, sealed: true }
     // A folder counts as absent because Python's virtual environments are often called .env.
     const absent = ["ENOENT", "ENOTDIR", "EISDIR"].includes(code)
     return { problem: problems[code] ?? `cannot be read (${code})`, absent }
@@ -110,20 +122,20 @@ const readPatiently = async (path: string, signal: AbortSignal): Promise<Content
   }
 }
 
-/** The entries of a folder that a file manager, an editor or a slip made of one of these names, such as `.env.txt`. */
-export const misnamed = (folder: string, names: ReadonlyArray<string>): ReadonlyArray<string> => {
-  const plain = (name: string): string =>
-    name
-      .toLowerCase()
-      .trim()
-      .replace(/\.txt$/, "")
-      .replace(/(\.(json[c5]?|ya?ml))+$/, ".yaml")
-      .replace(/^\.(?=.+\.)/, "")
-  const wanted = new Set(names.map(plain))
+/** The same for the names that a file manager, an editor or a typing mistake makes of one name: `.env.txt`, `.ENV`. */
+export const plainName = (name: string): string =>
+  name
+    .toLowerCase()
+    .trim()
+    .replace(/\.txt$/, "")
+    .replace(/(\.(json[c5]?|ya?ml))+$/, ".yaml")
+    .replace(/^\.(?=.+\.)/, "")
+
+/** The names in a folder, but for those of folders. None if it cannot be listed. */
+export const entriesOf = (folder: string): ReadonlyArray<string> => {
   try {
-    return readdirSync(folder, { withFileTypes: true })
-      .filter((entry) => !entry.isDirectory() && !names.includes(entry.name) && wanted.has(plain(entry.name)))
-      .map(({ name }) => join(folder, name))
+    const entries = existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : []
+    return entries.filter((entry) => !entry.isDirectory()).map(({ name }) => name)
   } catch {
     return []
   }

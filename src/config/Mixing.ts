@@ -1,8 +1,8 @@
 /** Refuses settings that are each well formed, but that come from sources which were not meant to be mixed. */
 import * as Redacted from "effect/Redacted"
 import * as Diagnostic from "../model/diagnostic/Diagnostic.ts"
+import * as Prose from "../model/diagnostic/Prose.ts"
 import * as Field from "../model/schema/Field.ts"
-import * as Sync from "../model/task/Sync.ts"
 import * as Equality from "../model/value/Equality.ts"
 import * as Path from "../model/value/Path.ts"
 import * as Value from "../model/value/Value.ts"
@@ -15,11 +15,7 @@ import type { Answer, Origin, Tier } from "./Tier.ts"
 
 type Outcome = Resolver.Outcome
 
-/** Where a secret is sent to be exchanged for a token, or where that place is looked up. */
-const signInName = /(^|_)(login|token|auth|issuer|authority|metadata)_(host|hostname|url|endpoint)$/
-
-const isAddress = ({ path, field }: Outcome): boolean =>
-  Addresses.is(Path.names(path), field) || (field.shape.kind === "string" && signInName.test(Path.names(path)))
+const isAddress = ({ path, field }: Outcome): boolean => Addresses.getsSecrets(Path.names(path), field)
 
 const parentOf = ({ path }: Outcome): string => Path.format(path.slice(0, -1))
 
@@ -27,24 +23,16 @@ const topOf = ({ path }: Outcome): string => String(path[0])
 
 /** Whether it says where objects go, or as whom. */
 const isCritical = (outcome: Outcome): boolean =>
-  isAddress(outcome) ||
-  Secrecy.isSecret(outcome) ||
-  (outcome.field.options.target ?? /^tenant(_id)?$/.test(outcome.name)) !== false
+  isAddress(outcome) || Secrecy.isSecret(outcome) || Addresses.saysWhere(Path.names(outcome.path), outcome.field)
 
 const isSame = ({ field }: Outcome, one: Answer, other: Answer): boolean =>
   Equality.equals(field.shape.type, Redacted.value(one.held), Redacted.value(other.held))
 
-/** The host and port of an address, however it is spelt. */
-const serverOf = ({ options: { target } }: Field.Field, given: string): string => {
-  const text = typeof target === "function" ? Sync.result("A target function", target(given.trim())) : given.trim()
-  const url = text.includes("://") ? text : `https://${text}`
-  return (!text.startsWith("/") && URL.canParse(url) && new URL(url).host.toLowerCase()) || text
-}
-
-const isSameValue = (outcome: Outcome, one: Answer, other: Answer): boolean => {
+/** Two addresses are compared by `test`, and anything else by its value. */
+const isSameBy = (test: typeof Addresses.isSame, outcome: Outcome, one: Answer, other: Answer): boolean => {
   const [a, b] = [Redacted.value(one.held), Redacted.value(other.held)]
   return isAddress(outcome) && typeof a === "string" && typeof b === "string"
-    ? serverOf(outcome.field, a) === serverOf(outcome.field, b)
+    ? test(outcome.field, a, b)
     : isSame(outcome, one, other)
 }
 
@@ -54,15 +42,18 @@ const isSameFile = (one: Origin, other: Origin): boolean => one.source === other
 const replacerOf = (address: Outcome, used: Answer, { declaration, setting }: Subject): Origin | undefined => {
   const serverIn = (answer: Answer | undefined): string | undefined => {
     const text = answer && Redacted.value(answer.held)
-    return typeof text === "string" ? serverOf(address.field, text) : undefined
+    return typeof text === "string" ? Addresses.serverOf(address.field, text) : undefined
   }
   const byDefault = (among: typeof setting) =>
     serverIn(Resolver.defaultOf(declaration, address.path, address.field, among))
   const server = serverIn(used)
   if (used.origin.fromCheckout) {
     // Unset, an authority or a metadata host stands for the vendor's own.
-    const usual = byDefault(setting) ?? (/(authority|metadata)_/.test(address.name) ? "" : server)
-    return usual === server ? undefined : used.origin
+    const usual = Resolver.defaultOf(declaration, address.path, address.field, setting)
+    const isUsual = usual
+      ? isSameBy(Addresses.isSameServer, address, usual, used)
+      : !/(authority|metadata)_/.test(address.name)
+    return isUsual ? undefined : used.origin
   }
   if (used.origin !== Resolver.byDefault || !declaration.defaults.has(address.name)) return undefined
   // A region may choose among the vendor's servers, as in `REGION.acme.example`, but not lead out of that domain.
@@ -87,7 +78,7 @@ const objection = ({ origin }: Answer, address: Outcome, subject: Subject): stri
   const own = inFile.find((one) => one.origin.profile === origin.profile) ?? inFile.find((one) => !one.origin.profile)
   const instead = `The ${address.name} in use is another, from ${used.origin.description}`
   if (own)
-    return isSameValue(address, own, used)
+    return isSameBy(Addresses.isSameServer, address, own, used)
       ? undefined
       : `It belongs to the server in ${own.origin.description}. ${instead}`
   const chooser = inFile.includes(used) || !isAddress(address) ? undefined : replacerOf(address, used, subject)
@@ -103,8 +94,8 @@ const destinations = (
 ): ReadonlyArray<Outcome> => {
   const hasBeside = (outcome: Outcome, test: (one: Outcome) => boolean): boolean =>
     all.some((one) => parentOf(one) === parentOf(outcome) && test(one))
-  const isPort = (one: Outcome): boolean => one.path.at(-1) === "port" && hasBeside(one, isAddress)
-  const addresses = all.filter((one) => isAddress(one) || isPort(one))
+  const names = all.filter(isAddress).map(({ name }) => name)
+  const addresses = all.filter((one) => isAddress(one) || Addresses.isPortOf(names, one.name))
   if (secret.path.length > 1 && hasBeside(secret, isAddress))
     return addresses.filter((one) => parentOf(one) === parentOf(secret))
   const listed = (names: ReadonlyArray<string>): ReadonlyArray<string> =>
@@ -162,7 +153,7 @@ const overridden = (outcome: Outcome, { unused, choices, declaration }: Subject)
     return Diagnostic.error(`A variable overrides ${outcome.name} of the profile ${lost.origin.profile}`, detail)
   }
   if (!unused.has(topOf(outcome)))
-    return first.problem || isSameValue(outcome, first, lost) ? undefined : refuse(outcome)
+    return first.problem || isSameBy(Addresses.isSame, outcome, first, lost) ? undefined : refuse(outcome)
   const [group = ""] =
     [...declaration.alternatives].find(([, methods]) =>
       Object.values(methods).flatMap(Declaration.settingsOf).includes(topOf(outcome))
@@ -171,14 +162,26 @@ const overridden = (outcome: Outcome, { unused, choices, declaration }: Subject)
   return choice?._tag === "Chosen" && choice.rank >= 0 && first === lost ? refuse(choice.by) : undefined
 }
 
-/** An encrypted `.env` may hold any variable, so nothing below it stands in for one that matters. */
-const passedOver = (outcome: Outcome, tiers: ReadonlyArray<Tier>): Diagnostic.Diagnostic | undefined => {
-  const path = tiers.find(({ encrypted }, rank) => encrypted && rank < outcome.rank)?.encrypted
-  const [first] = outcome.answers
-  const [variable] = Field.variables(outcome.field)
-  if (!path || !first || !variable || !isCritical(outcome)) return undefined
-  const detail = `${path} is encrypted, and may set ${variable}. Without it, ${outcome.name} would come from ${first.origin.description}. Unlock the file, or set ${variable} in the environment.`
-  return Diagnostic.error(`Cannot tell ${outcome.name} while ${path} is encrypted`, detail)
+/** A `.env` that cannot be read here may hold any variable, so nothing below it stands in for one. */
+const passedOver = (
+  used: ReadonlyArray<Outcome>,
+  tiers: ReadonlyArray<Tier>,
+  { declaration }: Subject
+): Diagnostic.Diagnostic | undefined => {
+  const rank = tiers.findIndex(({ sealed }) => sealed)
+  const { path, problem } = tiers[rank]?.sealed ?? {}
+  const fallen = used.filter(
+    (one) =>
+      one.rank > rank &&
+      Field.variables(one.field).length > 0 &&
+      (one.answers.length > 0 || Addresses.saysWhere(Path.names(one.path), one.field))
+  )
+  if (path === undefined || fallen.length === 0) return undefined
+  const variables = Prose.list(fallen.flatMap(({ field }) => Field.variables(field).slice(0, 1)))
+  const ignore = Declaration.ignoreLocalFiles(declaration)
+  const leaveOut = ignore ? ` To go on without the checkout's files, set ${ignore}=true.` : ""
+  const detail = `${path} ${problem}, and may set ${variables}, so no lower source or default stands in. Make the file readable, or set ${variables} in the environment.${leaveOut}`
+  return Diagnostic.error(`Cannot tell ${fallen[0]?.name} while ${path} cannot be read`, detail)
 }
 
 /** Only Configure reports these, because `validate` sends nothing. */
@@ -196,5 +199,6 @@ export const errors = (subject: Subject, tiers: ReadonlyArray<Tier>): ReadonlyAr
   })
   const overrides = isAskedFor ? all.flatMap((one) => overridden(one, subject) ?? []) : []
   if (overrides.length > 0) return overrides
-  return used.flatMap((one) => passedOver(one, tiers) ?? strayed(one, used, subject) ?? [])
+  const sealed = passedOver(used, tiers, subject)
+  return sealed ? [sealed] : used.flatMap((one) => strayed(one, used, subject) ?? [])
 }

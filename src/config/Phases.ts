@@ -31,7 +31,12 @@ export interface Resolved extends Review.Subject {
 
 const secretsIn = (outcome: Resolver.Outcome, inherited = false): ReadonlyArray<string> => {
   const secret = inherited || Secrecy.isSecret(outcome)
-  const own = secret ? outcome.answers.flatMap(({ held }) => Secrets.textsIn(Redacted.value(held))) : []
+  const own = outcome.answers
+    .map(({ held }) => Redacted.value(held))
+    .flatMap((value) => [
+      ...(secret ? Secrets.textsIn(value) : []),
+      ...(outcome.inside.length === 0 ? Secrecy.within(value) : [])
+    ])
   return [...own, ...outcome.inside.flatMap((inner) => secretsIn(inner, secret))]
 }
 
@@ -65,15 +70,11 @@ const load = (declaration: Declaration.Declaration, block: Value.Value) =>
   Effect.gen(function* () {
     const { root, gates } = declaration
     const environment = yield* Environment
-    const reports: Array<readonly [Diagnostic.Diagnostic, boolean]> = []
-    const report: Loading["report"] = (diagnostic, late = false) => void reports.push([diagnostic, late])
-
     const ignoreVariable = Declaration.ignoreLocalFiles(declaration)
     const asked = (ignoreVariable && environment[ignoreVariable]?.trim()) || "false"
-    if (!Raw.isTrue(asked) && !Raw.isFalse(asked)) {
-      const detail = `The environment variable ${ignoreVariable} must be true or false (or 1/0, yes/no, on/off). Correct it, or unset it.`
-      report(Diagnostic.error(`Invalid ${ignoreVariable}`, detail))
-    }
+    const detail = `The environment variable ${ignoreVariable} must be true or false (or 1/0, yes/no, on/off). Correct it, or unset it.`
+    const invalid =
+      Raw.isTrue(asked) || Raw.isFalse(asked) ? [] : [Diagnostic.error(`Invalid ${ignoreVariable}`, detail)]
     const files = yield* Files.make(!Raw.isFalse(asked))
 
     const killSwitches = new Map(
@@ -86,7 +87,7 @@ const load = (declaration: Declaration.Declaration, block: Value.Value) =>
       ignoreVariable
     )
 
-    let tiers: ReadonlyArray<Tier> = [ProviderBlock.tier(block), Variables.environment(environment, vocabulary, report)]
+    let tiers: ReadonlyArray<Tier> = [ProviderBlock.tier(block), Variables.environment(environment, vocabulary)]
     const steering = new Map<string, { readonly outcome: Resolver.Outcome; readonly tier: Tier | undefined }>()
     const resolver = (among: ReadonlyArray<Tier>) => {
       const fixed = Array.from(steering, ([name, { outcome, tier }]) => {
@@ -95,7 +96,6 @@ const load = (declaration: Declaration.Declaration, block: Value.Value) =>
       })
       return Resolver.make(declaration, among, files, new Map(fixed))
     }
-    const sought = new Map<string, Files.Sought["state"]>()
     const loading: Omit<Loading, "above"> = {
       root,
       files,
@@ -113,18 +113,21 @@ const load = (declaration: Declaration.Declaration, block: Value.Value) =>
         return [...answers, ...(fallback ? [fallback] : [])]
           .map(({ held }) => Redacted.value(held))
           .filter((value) => typeof value === "string")
-      },
-      sought: (path, state) => void sought.set(path, state),
-      report
+      }
     }
-    for (const source of declaration.sources) tiers = yield* source.load({ ...loading, above: tiers })
-    return { setting: resolver(tiers), tiers, reports, files: Array.from(sought, ([path, state]) => ({ path, state })) }
+    const sought: Array<Files.Sought> = []
+    for (const source of declaration.sources) {
+      const loaded = yield* source.load({ ...loading, above: tiers })
+      tiers = loaded.tiers
+      sought.push(...loaded.sought)
+    }
+    return { setting: resolver(tiers), tiers, invalid, files: sought }
   })
 
 /** Reads every source and resolves every setting. It makes no network request. */
 export const resolve = (declaration: Declaration.Declaration, block: Value.Value): Effect.Effect<Resolved> =>
   Effect.gen(function* () {
-    const { setting, tiers, reports, files } = yield* load(declaration, block)
+    const { setting, tiers, invalid, files } = yield* load(declaration, block)
     const choices = new Map(
       Array.from(declaration.alternatives, ([group, methods]) => [group, Alternatives.choose(methods, setting)])
     )
@@ -132,9 +135,10 @@ export const resolve = (declaration: Declaration.Declaration, block: Value.Value
     const scrub = Scrubber.scrubber(
       [...declaration.root.shape.fields.keys()].flatMap((name) => secretsIn(setting(name)))
     )
-    const review: Review.Review = { early: [], late: [], missing: [] }
-    for (const [diagnostic, late] of reports) {
-      review[late ? "late" : "early"].push(late ? { ...diagnostic, detail: scrub(diagnostic.detail) } : diagnostic)
+    const review: Review.Review = {
+      early: [...invalid, ...tiers.flatMap(({ diagnostics = [] }) => diagnostics)],
+      late: tiers.flatMap(({ late = [] }) => late.map((one) => ({ ...one, detail: scrub(one.detail) }))),
+      missing: []
     }
     const subject = { declaration, setting, choices, unused, scrub }
     Review.run(subject, review)
@@ -170,7 +174,8 @@ const put = (into: Value.Value, [step, ...rest]: Path.Path, value: Value.Value):
 }
 
 /** The block with its unknowns untouched, and a default wherever every source is known to have no answer. */
-export const prepared = ({ declaration, setting }: Resolved, block: Value.Value): Value.Value => {
+export const prepared = ({ declaration, setting, files }: Resolved, block: Value.Value): Value.Value => {
+  if (files.some(({ state }) => state === "unreadable")) return block
   const kept = meaningful(declaration)
   const fill = (into: Value.Value, outcome: Resolver.Outcome): Value.Value => {
     if (kept.has(Path.names(outcome.path))) return into

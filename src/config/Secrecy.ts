@@ -1,6 +1,8 @@
 /** Tells a secret among the settings, whether or not its author marked it. */
+import { unescape as decoded } from "node:querystring"
 import type * as Field from "../model/schema/Field.ts"
 import type { Path } from "../model/value/Path.ts"
+import * as Value from "../model/value/Value.ts"
 
 interface Named {
   readonly path: Path
@@ -13,7 +15,7 @@ const isFree = ({ shape }: Field.Field): boolean =>
   shape.kind !== "bool" && !(shape.kind === "string" && shape.literals)
 
 const secretName =
-  /(^|_)(\w*(token|secret|password|passwd|passphrase|apikey)|pass|pwd|pat|jwt|bearer|credentials?|(api|access|account|admin|app|application|auth|client|encryption|licen[cs]e|master|private|secret|service|shared|signing|subscription)_key)(_(data|pem|json|base64|value))?$/
+  /(^|_)(\w*(token|secret|password|passwd|passphrase|apikey)|pass|pwd|pat|jwt|bearer|credentials?|(api|access|account|admin|app|application|auth|client|encryption|licen[cs]e|master|private|secret|service|shared|signing|ssh|tls|subscription)_key)(_(data|pem|json|base64|b64|value|wo|\d+))?$/
 
 export const isSecretName = (name: string): boolean => name.length <= 64 && secretName.test(name)
 
@@ -39,6 +41,7 @@ const suspectText = new RegExp(
     "\\b(bearer|basic) \\S",
     "PRIVATE KEY",
     "\\beyJ[\\w-]{8}",
+    "\\b(gh[pousr]_|github_pat_|glpat-|xox[a-z]-|[sr]k[-_](live|test|proj|ant)[-_]|hv[sb]\\.|npm_|dop_v1_)[\\w-]{12}",
     "://hooks\\.|/webhooks?/"
   ].join("|"),
   "i"
@@ -54,4 +57,34 @@ export const mayBeSecret = (setting: Named, json: string): boolean => {
   if (!isFree(setting.field)) return false
   const byName = suspectName.test(name) && (!aboutOne.test(name) || /webhook|(secret|session)_id$/.test(name))
   return byName || json.length > longest || suspectText.test(json)
+}
+
+/** `apiKey` and `X-Api-Key` as `api_key` and `x_api_key`. */
+const isSecretKey = (key: string): boolean => {
+  const name = key
+    .replace(/([a-z])([A-Z])/g, "$1_$2")
+    .replaceAll("-", "_")
+    .toLowerCase()
+  return isSecretName(name) || /(^|_)(authorization|cookie|sig|signature)$/.test(name)
+}
+
+/** The password of a login, in a URL or in `user:password@tcp(host)`, or else a login that is one long token. */
+const login = /^(?:[a-z][\w+.:-]*:\/\/)?(?!\w+:\/\/)[^:/@\s]*:([^/\s]+)@|:\/\/([^:/@\s]{16,})@/i
+const pair = /(?:^|[?&;\s])([\w-]+)=([^&;\s]+)/g
+
+const inText = (text: string): ReadonlyArray<string> => {
+  if (text.length > longest) return []
+  const pairs = [...text.matchAll(pair)].flatMap(([, key = "", value = ""]) => (isSecretKey(key) ? [value] : []))
+  return [...(login.exec(text)?.slice(1).filter(Boolean) ?? []), ...pairs].flatMap((one) => [one, decoded(one)])
+}
+
+/** The secrets inside a value, which an error may quote alone: in an address, a connection string or a map of headers. */
+export const within = (given: Value.Value): ReadonlyArray<string> => {
+  const value = Value.bare(given)
+  if (typeof value === "string") return inText(value)
+  return [...Value.members(value)].flatMap(([key, member]) =>
+    typeof member === "string" && typeof key === "string" && isSecretKey(key)
+      ? [member, member.replace(/^(bearer|basic|token) +/i, "")]
+      : within(member)
+  )
 }

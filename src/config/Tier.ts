@@ -1,5 +1,6 @@
 /** A tier is one rank in the order in which settings are looked up: the provider block, the environment, a file. */
 import * as Redacted from "effect/Redacted"
+import type { Diagnostic } from "../model/diagnostic/Diagnostic.ts"
 import type { Field, ObjectShape } from "../model/schema/Field.ts"
 import type { Problem } from "../model/schema/Plain.ts"
 import type { Path } from "../model/value/Path.ts"
@@ -48,8 +49,12 @@ export interface Tier {
   readonly ambient: boolean
   /** Of a tier that gives only a file's kill switches: all that the file says. */
   readonly whole?: Tier
-  /** The path of the encrypted file that it stands for. */
-  readonly encrypted?: string
+  /** The file that it stands for, which may set any variable, and why that cannot be read, as in "is encrypted". */
+  readonly sealed?: { readonly path: string; readonly problem: string }
+  /** What is wrong with its source as a whole. */
+  readonly diagnostics?: ReadonlyArray<Diagnostic>
+  /** The same for what only Configure reports. */
+  readonly late?: ReadonlyArray<Diagnostic>
   /** For a field with attributes of its own, only the presence and the keys of the value count. */
   lookup(path: Path, field: Field): Answer | undefined
   /** Where an operator could put a value, to follow "looked in". */

@@ -13,6 +13,7 @@ const declare = (host: object = {}) =>
     {
       host: text("ACME_HOST", host),
       port: Attribute.optional(Schema.Number, { env: "ACME_PORT" }),
+      region: text("ACME_REGION"),
       token: text("ACME_TOKEN", { sensitive: true, file: "token_file" }),
       token_file: text("ACME_TOKEN_FILE"),
       api_key: text("ACME_API_KEY"),
@@ -32,7 +33,7 @@ const [selfHosted, hosted] = [declare(), declare({ default: "https://api.acme.ex
 
 const production = { ACME_HOST: "prod", ACME_TOKEN: "hunter2" }
 const own = (content: string) => ({ XDG_CONFIG_HOME: folder({ "acme/config.yaml": content }) })
-const whole = "profiles:\n  test: {host: test, token: other, retries: 1}"
+const whole = "profiles:\n  test: {host: test, token: other, retries: 1, port: 1, region: eu}"
 
 type Case = [string, object, Machine, typeof hosted?]
 
@@ -40,6 +41,7 @@ describe("a secret stays with its server", () => {
   test.each<Case>([
     ["the block names another", { host: "test" }, { env: production }],
     ["the block names another port", { port: 2 }, { env: { ...production, ACME_PORT: "1" } }],
+    ["the block drops TLS", { host: "http://prod" }, { env: { ...production, ACME_HOST: "https://prod" } }],
     ["it has no mark", { host: "test" }, { env: { ACME_HOST: "prod", ACME_API_KEY: "hunter2" } }],
     [
       "it is in a file of its own",
@@ -110,6 +112,16 @@ describe("a secret stays with its server", () => {
     )
   })
 
+  test.each<[string, object]>([
+    ["server_url", {}],
+    ["uri", {}],
+    ["vault_addr", { target: true }]
+  ])("when the address is called %s", async (name, options) => {
+    const config = ProviderConfig.make({ [name]: text("WHERE", options), token: text("TOKEN") })
+    const errors = await refusal(config.configure({ [name]: "test" }), { env: { WHERE: "prod", TOKEN: "t" } })
+    expect(summaries(errors)).toEqual(["token belongs to another server"])
+  })
+
   test("and is not held to the address of another client", async () => {
     const config = ProviderConfig.make({
       host: text("HOST"),
@@ -129,6 +141,10 @@ describe("a secret stays with its server", () => {
 
 test.each<[string, Record<string, string>, Record<string, string>?]>([
   ["host", { ACME_PROFILE: "test", ACME_HOST: "prod" }],
+  ["host", { ACME_PROFILE: "test", ACME_HOST: "test/production" }],
+  ["host", { ACME_PROFILE: "test", ACME_HOST: "test?project=production" }],
+  ["port", { ACME_PROFILE: "test", ACME_PORT: "2" }],
+  ["region", { ACME_PROFILE: "test", ACME_REGION: "us" }],
   ["token", { ACME_PROFILE: "test", ACME_TOKEN: "hunter2" }],
   ["token", { ACME_PROFILE: "test", ACME_API_KEY: "hunter2" }],
   ["host", { ACME_HOST: "prod" }, { ".env": "ACME_PROFILE=test" }],
@@ -166,6 +182,12 @@ test.each<[string, string, object, Machine, typeof hosted?]>([
     {},
     { env: { ACME_TOKEN: "t" }, files: { ".env": "ACME_HOST=API.acme.example/" } },
     hosted
+  ],
+  [
+    "loopback by its other name",
+    "localhost:1",
+    { host: "localhost:1" },
+    { env: { ...production, ACME_HOST: "127.0.0.1:1" } }
   ],
   ["a second alias with its own token", "a", { host: "a", token: "t" }, { env: production }],
   ["a second alias that signs in another way", "a", { host: "a", use_oidc: true }, { env: production }],

@@ -1,6 +1,7 @@
 import * as Redacted from "effect/Redacted"
 import * as Schema from "effect/Schema"
 import { Attribute, Provider, ProviderConfig, Resource } from "plansafe"
+import { Harness } from "plansafe/testing"
 import { expect, test } from "vitest"
 import { table } from "../../src/provider/Explanation.ts"
 import { schemasOf } from "../support/Schemas.ts"
@@ -39,6 +40,7 @@ test.each<[string, unknown]>([
   ["extra", { "X-Api-Key": "hunter2" }],
   ["extra", { a: "Bearer hunter2" }],
   ["flags", ["--token", "hunter2"]],
+  ["login", "ghp_hunter2hunter2hunter2"],
   ["identity", "-----BEGIN PRIVATE KEY-----\nhunter2"]
 ])("explain and the log show only the origin of an unmarked %s = %j", async (name, value) => {
   const shown = await explained(name, value)
@@ -54,6 +56,26 @@ test.each([
   ["author", "Zoë"]
 ])("%s = %s is shown", async (name, value) => {
   expect(await explained(name, value)).toContain(value)
+})
+
+test.each<[unknown, string]>([
+  ["https://me:hunter%402@a.example", "hunter@2"],
+  ["https://hunter2hunter2hunter2@a.example", "hunter2hunter2hunter2"],
+  ["https://a.example/?region=visible&apiKey=hunter2", "hunter2"],
+  ["me:hunter2@tcp(db)/visible", "hunter2"],
+  ["Server=visible;Password=hunter2", "hunter2"],
+  [{ Authorization: "Bearer hunter2", Accept: "visible" }, "hunter2"]
+])("an error that quotes an unmarked %j, or the secret in it, shows all but the secret", async (where, secret) => {
+  const config = ProviderConfig.make({ where: Attribute.required(Schema.Unknown) })
+  const client = config.client(["where"], ({ where }) => {
+    throw new Error(`${JSON.stringify(where)} refused ${secret}, visible at a.example`)
+  })
+  const handlers = { client, create: () => ({}), read: () => ({}), delete: () => {} }
+  const thing = Resource.make("thing", { id: Attribute.computed(Schema.String) }, handlers)
+  await using harness = await Harness.open(Provider.make("acme", { config, resources: [thing] }))
+  const { diagnostics } = await harness.apply({ provider: { where }, resources: { "acme_thing.a": {} } } as never)
+  expect(diagnostics[0]?.detail).toContain("refused (sensitive), visible at a.example")
+  expect(JSON.stringify(diagnostics)).not.toContain("hunter")
 })
 
 test("a schema that decodes to Redacted is sensitive, and is wrapped once", async () => {

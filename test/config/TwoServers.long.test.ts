@@ -1,14 +1,15 @@
 /** Two servers judge what the settings led to. SETTINGS_CASES and SETTINGS_SEED make a longer or another search. */
 import { once } from "node:events"
-import { mkdirSync, rmSync, writeFileSync } from "node:fs"
-import { createServer } from "node:http"
+import { mkdirSync, symlinkSync, unlinkSync, writeFileSync } from "node:fs"
+import { createServer, request } from "node:http"
 import type { AddressInfo } from "node:net"
-import { dirname, join } from "node:path"
+import { join } from "node:path"
 import * as Redacted from "effect/Redacted"
 import * as Schema from "effect/Schema"
 import { Attribute, Provider, ProviderConfig, Resource, Source } from "plansafe"
 import { Harness, later } from "plansafe/testing"
 import { expect, onTestFinished, test } from "vitest"
+import { scratch } from "../support/Build.ts"
 import { oneCli } from "../support/Programs.ts"
 import { type Deal, deal, random, type Server } from "./Deals.ts"
 
@@ -52,12 +53,13 @@ const make = (usual: string | undefined) => {
     ["host", "token"],
     ({ host, token }) =>
       async <A>(method: string, path: string, result: A) => {
-        await (
-          await fetch(`${host}${path}`, {
-            method,
-            headers: token ? { authorization: Redacted.value(token) } : {}
-          })
-        ).text()
+        // `fetch` costs several times as much for each request.
+        const sent = request(`${host}${path}`, {
+          method,
+          headers: token ? { authorization: Redacted.value(token) } : {}
+        })
+        const [response] = await once(sent.end(), "response")
+        await once(response.resume(), "end")
         return result
       }
   )
@@ -92,23 +94,26 @@ test("no secret strays, no kill switch fails, and no object is written to a seco
   const heard: Array<Heard> = []
   const urls = [await listen(0, heard), await listen(1, heard)]
   const providers = [make(undefined), make(urls[0])]
+  // Making and removing folders is slow, so each case links to the same ones.
+  const kept = scratch()
+  for (const folder of [".config", "home/.config/acme", "etc/acme"]) mkdirSync(join(kept, folder), { recursive: true })
   const failed = new Map<number, object>()
   const counts = { applied: 0, beta: 0, updated: 0 }
   for (let seed = firstSeed; seed < firstSeed + cases; seed++) {
     const next = random(seed)
     await using harness = await Harness.open(providers[seed % 2] as Provider.Provider)
+    for (const folder of [".config", "home", "etc"]) symlinkSync(join(kept, folder), join(harness.directory, folder))
     const written = new Set<Server>()
     for (const note of ["first", "second"]) {
       const dealt = deal(next, urls, seed % 2 === 1)
       const paths = Object.entries(dealt.files).map(([name, content]) => {
         const path = join(harness.directory, name)
-        mkdirSync(dirname(path), { recursive: true })
         writeFileSync(path, content)
         return path
       })
       const resources = { "acme_thing.a": { note, ...(next() < 0.5 && { tint: note }) } }
       const { ok } = await harness.apply({ provider: dealt.provider, env: dealt.env, resources } as never)
-      for (const path of paths) rmSync(path)
+      for (const path of paths) unlinkSync(path)
       const requests = heard.splice(0)
       for (const { server, method } of requests) if (method !== "GET") written.add(server)
       const found = [

@@ -16,7 +16,7 @@ export const box = (body: object = {}) => ({ [at]: { name: "a", ...body } })
 
 export const open = async (
   cli: string | undefined,
-  { identifies = false, nested = false, url = {}, port = {} } = {}
+  { identifies = false, nested = false, url = {}, port = { target: false } as object } = {}
 ) => {
   const servers = new Map<string, Server>()
   /** The server behind an address. Every port of localhost is a tunnel to one. */

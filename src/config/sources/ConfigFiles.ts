@@ -1,15 +1,16 @@
 /** `Source.files`: every config file of the repository, the user and the machine, so that a kill switch in any holds. */
-import { basename, dirname, relative } from "node:path"
+import { dirname } from "node:path"
 import * as Effect from "effect/Effect"
 import * as Diagnostic from "../../model/diagnostic/Diagnostic.ts"
 import * as Value from "../../model/value/Value.ts"
+import type { Sought } from "../Files.ts"
 import * as Resolver from "../Resolver.ts"
-import type * as Tier from "../Tier.ts"
 import * as Document from "./Document.ts"
 import * as KillSwitches from "./KillSwitches.ts"
 import type { Loading, Source } from "./Loader.ts"
+import * as Lookalikes from "./Lookalikes.ts"
+import * as Places from "./Places.ts"
 import * as Profiles from "./Profiles.ts"
-import type { Place } from "./Search.ts"
 
 export interface Options {
   /** The setting that names one more file, which comes before the others. They are still read. */
@@ -18,82 +19,100 @@ export interface Options {
   readonly profile?: string
 }
 
-const layersOf = async (name: string, options: Options, loading: Loading): Promise<ReadonlyArray<Profiles.Layer>> => {
-  const { files, sought, report, killSwitches } = loading
-  const Search = await import("./Search.ts")
-  const layers: Array<Profiles.Layer> = []
-  const seen = new Set<string>()
-  const open = async (path: string, fromCheckout: boolean, using: Loading, named?: Resolver.Outcome) => {
-    seen.add(files.locate(path))
-    const raw = await Document.parse(path, using, named)
-    if (raw === undefined) return undefined
-    const document = { path, raw, fromCheckout, program: name }
-    return { top: Document.top(document, options.profile !== undefined, using), document }
-  }
-  const read = async (path: string, fromCheckout: boolean, named?: Resolver.Outcome): Promise<void> =>
-    void layers.push((await open(path, fromCheckout, loading, named)) ?? { top: Document.unread(path), unread: true })
-  /** The file's settings go unused, and it can only close a gate. */
-  const passOver = async (path: string): Promise<void> => {
-    sought(path, "ignored")
-    if (killSwitches.size === 0) return
-    const layer = await open(path, true, KillSwitches.silently(loading))
-    const top = layer ? KillSwitches.only(layer.top, loading) : KillSwitches.assumed("file", path, loading)
-    layers.push({ ...layer, top, ignored: true })
-  }
-  const visit = async (path: string, state: Place["state"], fromCheckout: boolean): Promise<void> => {
-    const ignored = fromCheckout && files.ignoreLocal
-    const folder = dirname(files.locate(path))
-    if (state === "absent") return sought(path, "not found")
-    if (state === "denied") {
-      sought(path, "unreadable")
-      if (seen.has(folder)) return
-      seen.add(folder)
-      report(KillSwitches.notRead("file", folder, "this user cannot enter it", loading))
-      return void layers.push({ top: KillSwitches.assumed("file", folder, loading) })
-    }
-    if (seen.has(files.locate(path))) return
-    if (ignored) return passOver(path)
-    if (state === "found") return read(path, fromCheckout)
-    sought(path, "unreadable")
-    const stem = /^config\./i.test(basename(path)) ? "config" : `${basename(folder) === ".config" ? "" : "."}${name}rc`
-    const detail = `${path} is not read under that name. Rename it to ${stem}.${/\.json/i.test(basename(path)) ? "json" : "yaml"}, or remove it.`
-    report(Diagnostic.error(`Cannot read ${path}`, detail))
-    layers.push({ top: Document.unread(path), unread: true })
-  }
-  const stateOf = (path: string): Place["state"] => Search.stateOf(files.locate(path))
+/** What came of one place. */
+interface Visit {
+  readonly sought?: Sought
+  readonly layer?: Profiles.Layer
+}
 
+interface File {
+  readonly path: string
+  readonly fromCheckout: boolean
+}
+
+const refused = (path: string, { error, missing }: Document.Refusal): Visit => ({
+  sought: { path, state: missing ? "not found" : "unreadable" },
+  layer: { top: { ...Document.unread(path), [missing ? "late" : "diagnostics"]: [error] }, unread: true }
+})
+
+const visitsOf = async (name: string, options: Options, loading: Loading): Promise<ReadonlyArray<Visit>> => {
+  const { files } = loading
+  const seen = new Set<string>()
+  const isNew = (path: string): boolean => seen.size < seen.add(files.locate(path)).size
+
+  const read = async ({ path, fromCheckout }: File, named?: Resolver.Outcome): Promise<Visit> => {
+    const raw = await Document.parse(path, loading, named)
+    if ("error" in raw) return refused(path, raw)
+    const document = { path, raw, fromCheckout, program: name }
+    const top = Document.top(document, options.profile !== undefined, loading)
+    return { sought: { path, state: "read" }, layer: { top, document } }
+  }
+  /** The file's settings go unused, and it can only close a gate. */
+  const passOver = async (path: string, open: () => Promise<Visit> | Visit): Promise<Visit> => {
+    const sought = { path, state: "ignored" } as const
+    const { layer } = loading.killSwitches.size > 0 ? await open() : {}
+    if (layer === undefined) return { sought }
+    const top = layer.unread ? KillSwitches.assumed("file", path, loading) : KillSwitches.only(layer.top, loading)
+    return { sought, layer: { ...layer, top, unread: false, ignored: true } }
+  }
+  const visit = async (place: Places.Place): Promise<Visit> => {
+    const { path, fromCheckout } = place
+    const ignored = fromCheckout && files.ignoreLocal
+    const heed = (open: () => Promise<Visit> | Visit) => {
+      if (!isNew(path)) return {}
+      return ignored ? passOver(path, open) : open()
+    }
+    switch (place.state) {
+      case "absent": {
+        const sought = { path, state: "not found" } as const
+        const { lookedIn } = place
+        if (lookedIn === undefined || ignored) return { sought }
+        return { sought, layer: { top: { ambient: false, lookup: () => undefined, places: () => [lookedIn] } } }
+      }
+      case "denied": {
+        const folder = dirname(files.locate(path))
+        const top = KillSwitches.notRead("file", folder, "this user cannot enter it", loading)
+        return { sought: { path, state: "unreadable" }, ...(isNew(folder) && { layer: { top } }) }
+      }
+      case "found":
+        return heed(() => read(place))
+      case "misnamed": {
+        const detail = `${path} is not read under that name. Rename it to ${place.right}, or remove it.`
+        const error = Diagnostic.error(`Cannot read ${path}`, detail)
+        return heed(() => (ignored ? read(place) : refused(path, { error, missing: false })))
+      }
+      case "foreign": {
+        const detail = `${path} is not read, because a config file is YAML or JSON, and is never run as code. Put its settings in ${place.right}, and remove it.`
+        return heed(() => refused(path, { error: Diagnostic.error(`Cannot read ${path}`, detail), missing: false }))
+      }
+      case "lookalike": {
+        const top = Lookalikes.tier(place, name, loading)
+        return top ? heed(() => ({ sought: { path, state: "ignored" }, layer: { top } })) : {}
+      }
+    }
+  }
+
+  const visits: Array<Visit> = []
   const named = options.path === undefined ? undefined : loading.setting(options.path, loading.above)
   const given = named ? Resolver.value(named) : null
   if (named && !Value.isKnown(given)) {
-    layers.push({ top: Document.unread(`the file in ${named.name}`, Resolver.waitsFor(named)), unread: true })
-  } else if (named && typeof given === "string" && Resolver.isGiven(named)) {
-    await read(given, files.inCheckout(given) || named.answers[0]?.origin.fromCheckout === true, named)
+    visits.push({
+      layer: { top: Document.unread(`the file in ${named.name}`, Resolver.waitsFor(named)), unread: true }
+    })
+  } else if (named && typeof given === "string" && Resolver.isGiven(named) && isNew(given)) {
+    const fromCheckout = files.inCheckout(given) || named.answers[0]?.origin.fromCheckout === true
+    visits.push(await read({ path: given, fromCheckout }, named))
   }
-
-  const places = await Search.search(name, files)
-  const visitAll = async (among: ReadonlyArray<Place>): Promise<void> => {
-    for (const { location, state, shared } of among) {
-      // A parent's file is shown by its whole path: under -chdir, the operator's shell is in another folder.
-      const near = relative(files.locate("."), location)
-      const path = shared || near.startsWith("..") ? location : near
-      const fromCheckout = !shared || files.inRepository(path)
-      await visit(path, state, fromCheckout)
-      // "Looked in" gives the usual name for each folder that has no such file.
-      const stem = path.replace(/\.json$/, "")
-      const isUsual = stem !== path && basename(stem) === (shared ? "config" : `.${name}rc`)
-      const isEmpty =
-        isUsual && !among.some((one) => one.state !== "absent" && dirname(one.location) === dirname(location))
-      if (isEmpty && !(fromCheckout && files.ignoreLocal))
-        layers.push({ top: { ambient: false, lookup: () => undefined, places: () => [Document.anyEnding(stem)] } })
-    }
-  }
-  await visitAll(places.filter(({ shared }) => !shared))
-  if (named && typeof given === "string" && !Resolver.isGiven(named))
-    await visit(given, stateOf(given), files.inCheckout(given))
-  await visitAll(places.filter(({ shared }) => shared))
+  const { local, shared } = await Places.search(name, files)
+  const byDefault = named && typeof given === "string" && !Resolver.isGiven(named) ? [Places.at(given, files)] : []
+  const isOwn = ({ path }: Places.Place): boolean =>
+    byDefault.some((one) => files.locate(one.path) === files.locate(path))
+  const nearer = local.filter((place) => place.state === "found" || !isOwn(place))
+  for (const place of [...nearer, ...byDefault, ...shared]) visits.push(await visit(place))
   for (const path of named ? loading.everyChoice(named.name, loading.above, true) : [])
-    if (!seen.has(files.locate(path)) && stateOf(path) !== "absent") await passOver(path)
-  return layers
+    if (Places.at(path, files).state !== "absent" && isNew(path))
+      visits.push(await passOver(path, () => read({ path, fromCheckout: true })))
+  return visits
 }
 
 /**
@@ -108,11 +127,15 @@ export const files = (name: string, options: Options = {}): Source => ({
   needs: [options.path, options.profile].filter((setting) => setting !== undefined),
   profile: options.profile,
   load: (loading) =>
-    Effect.map(
-      Effect.promise(() => layersOf(name, options, loading)),
-      (layers): ReadonlyArray<Tier.Tier> =>
-        options.profile === undefined
-          ? [...loading.above, ...layers.map(({ top }) => top)]
-          : Profiles.arrange(name, options.profile, layers, loading)
-    )
+    Effect.promise(async () => {
+      const visits = await visitsOf(name, options, loading)
+      const layers = visits.flatMap(({ layer }) => layer ?? [])
+      return {
+        tiers:
+          options.profile === undefined
+            ? [...loading.above, ...layers.map(({ top }) => top)]
+            : Profiles.arrange(name, options.profile, layers, loading),
+        sought: [...new Map(visits.flatMap(({ sought }) => (sought ? [[sought.path, sought] as const] : []))).values()]
+      }
+    })
 })

@@ -36,7 +36,8 @@ export const make = <const Needs extends string = never>({ name, needs = [], loa
   kind: "custom",
   names: [name],
   needs,
-  load: ({ root, files, above, setting, report }) => {
+  load: ({ root, files, above, setting }) => {
+    const loaded = (tier: Tier.Tier) => ({ tiers: [...above, tier], sought: [] })
     const given = needs.map((need) => setting(need, above))
     // A file that the checkout points at is the checkout's too, whoever reads it.
     const fromCheckout = given.some((outcome) => {
@@ -45,7 +46,7 @@ export const make = <const Needs extends string = never>({ name, needs = [], loa
     })
     const origin: Tier.Origin = { source: "custom", label: name, description: name, holder: name, fromCheckout }
     const unknown = given.filter((outcome) => !Value.isKnown(Resolver.value(outcome)))
-    if (unknown.length > 0) return Effect.succeed([...above, Tier.waiting(origin, unknown.flatMap(Resolver.waitsFor))])
+    if (unknown.length > 0) return Effect.succeed(loaded(Tier.waiting(origin, unknown.flatMap(Resolver.waitsFor))))
     const settings = given.map((outcome) => [outcome.name, Plain.ofField(outcome.field, Resolver.value(outcome))])
     const values = Object.fromEntries(settings)
     return Task.run(() => Placeholder.guarding("setting", [values], () => load(values))).pipe(
@@ -54,15 +55,17 @@ export const make = <const Needs extends string = never>({ name, needs = [], loa
         if (value === undefined || !Value.isKnown(value))
           throw new Error("it returned something other than JSON values")
         const raw = Raw.fromValue(value)
-        for (const stray of Tree.strays(root.shape, raw, () => origin)) report(stray)
-        return [...above, Tree.tier(raw, () => origin, name)]
+        return loaded({
+          ...Tree.tier(raw, () => origin, name),
+          diagnostics: Tree.strays(root.shape, raw, () => origin)
+        })
       }),
       Effect.catchCause((cause) => {
         const error = Cause.squash(cause)
         // A parser's message quotes its input, which may be a secret that nothing has read yet.
         const why = error instanceof SyntaxError ? "it is not well formed" : Thrown.describe(error)
-        report(Diagnostic.error(`Cannot read ${name}`, `Reading settings from ${name} failed: ${why}`), true)
-        return Effect.succeed([...above, Tier.waiting(origin, [])])
+        const late = [Diagnostic.error(`Cannot read ${name}`, `Reading settings from ${name} failed: ${why}`)]
+        return Effect.succeed(loaded({ ...Tier.waiting(origin, []), late }))
       })
     )
   }

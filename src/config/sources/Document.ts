@@ -31,13 +31,18 @@ export const anyEnding = (stem: string): string => `${stem}.{${endings.join()}}`
 export const unread = (label: string, waitsFor: ReadonlyArray<string> = []): Tier.Tier =>
   Tier.waiting({ source: "file", label, description: label }, waitsFor)
 
-/** Undefined, with a report, if the file cannot be used. `named` is the setting in which an operator gave its path. */
-export const parse = async (path: string, loading: Loading, named?: Resolver.Outcome): Promise<Raw.Raw | undefined> => {
-  const { files, report, sought } = loading
-  const refuse = (detail: string, subject = path, late = false): undefined => {
-    sought(path, late ? "not found" : "unreadable")
-    report(Diagnostic.error(`Cannot read ${subject}`, detail), late)
-  }
+/** Why a file cannot be used. `missing` is a file that an operator named, which `validate` does not need. */
+export interface Refusal {
+  readonly error: Diagnostic.Diagnostic
+  readonly missing: boolean
+}
+
+/** `named` is the setting in which an operator gave its path. */
+export const parse = async (path: string, { files }: Loading, named?: Resolver.Outcome): Promise<Raw.Raw | Refusal> => {
+  const refuse = (detail: string, subject = path, missing = false): Refusal => ({
+    error: Diagnostic.error(`Cannot read ${subject}`, detail),
+    missing
+  })
   const location = files.locate(path)
   const stats = existsSync(location) ? statSync(location) : undefined
   if (stats && !stats.isFile() && !stats.isDirectory()) return refuse(`${path} is not a regular file.`)
@@ -56,7 +61,6 @@ export const parse = async (path: string, loading: Loading, named?: Resolver.Out
     const raw = content.text.trim() === "" ? empty : parse(content.text)
     if (raw.content !== null && !Raw.isTable(raw.content))
       return refuse(`${path}:1 must hold settings by name, as in \`name: value\`.`)
-    sought(path, "read")
     return raw.content === null ? empty : raw
   } catch (error) {
     if (!(error instanceof Malformed)) throw error
@@ -78,23 +82,25 @@ const tierOf = (
   written: Raw.Raw,
   profile: string | undefined,
   own: ReadonlyArray<string>,
-  { root: { shape }, killSwitches, report }: Loading
+  { root: { shape }, killSwitches }: Loading
 ): Tier.Tier => {
   const origin = originIn(document, profile)
   const members = new Map(Raw.isTable(written.content) ? written.content : [])
+  const warnings: Array<Diagnostic.Diagnostic> = []
   for (const name of killSwitches.keys()) {
     const [meant] = Keys.killing(shape, name, written, own)
     if (meant === undefined) continue
     const { label } = origin(meant)
     const detail = `The key at ${label} is not a setting. It is taken for the kill switch ${name}, which counts as true. Correct it.`
-    report(Diagnostic.warning(`Unknown setting at ${label}`, detail))
+    warnings.push(Diagnostic.warning(`Unknown setting at ${label}`, detail))
     for (const [key, at] of members) if (at === meant || key.toLowerCase() === name) members.delete(key)
     members.set(name, { ...meant, content: "true", doubt: undefined })
   }
   const unwrapped = Keys.unwrapped(shape, { ...written, content: members }, document.program)
   const raw = Keys.corrected(shape, unwrapped, [...own, ...killSwitches.keys()])
-  for (const stray of Tree.strays(shape, raw, originIn(document), own)) report(stray)
-  return Tree.tier(raw, origin, profile === undefined ? document.path : `the profile ${profile} of ${document.path}`)
+  const place = profile === undefined ? document.path : `the profile ${profile} of ${document.path}`
+  const diagnostics = [...warnings, ...Tree.strays(shape, raw, originIn(document), own)]
+  return { ...Tree.tier(raw, origin, place), diagnostics }
 }
 
 export const top = (document: Document, hasProfiles: boolean, loading: Loading): Tier.Tier =>
@@ -113,19 +119,13 @@ export const profile = (document: Document, name: string, loading: Loading): Tie
     : undefined
 }
 
-/** Reports that none of these files has the chosen profile, and gives the tier that stands in its place. */
-export const noProfile = (
-  documents: ReadonlyArray<Document>,
-  name: string,
-  chosen: Resolver.Outcome,
-  { report }: Loading
-): Tier.Tier => {
+/** Stands for the chosen profile, which none of these files has. */
+export const noProfile = (documents: ReadonlyArray<Document>, name: string, chosen: Resolver.Outcome): Tier.Tier => {
   const names = documents.map(profilesOf).flatMap(({ content }) => (Raw.isTable(content) ? [...content.keys()] : []))
   const near = documents.some((document) => mentions(document, name)) ? undefined : nearest(name, names)
   const hint = near === undefined ? "Add its settings under `profiles`." : `Did you mean ${Prose.quote(near)}?`
   const paths = documents.map(({ path }) => path)
   const where = Prose.list(paths, "or")
   const detail = `${chosen.name}, from ${chosen.answers[0]?.origin.description}, is ${Prose.quote(name)}, which is no profile in ${where}. ${hint}`
-  report(Diagnostic.error(`Invalid ${chosen.name}`, detail), true)
-  return unread(where, [chosen.name])
+  return { ...unread(where, [chosen.name]), late: [Diagnostic.error(`Invalid ${chosen.name}`, detail)] }
 }

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs"
 import { basename, dirname, join } from "node:path"
 import * as Effect from "effect/Effect"
 import * as Diagnostic from "../../model/diagnostic/Diagnostic.ts"
-import { type Content, misnamed, undecodable } from "../Files.ts"
+import { type Content, entriesOf, plainName, type Sought, undecodable } from "../Files.ts"
 import * as Raw from "../Raw.ts"
 import * as Tier from "../Tier.ts"
 import { doubt, flaw, killing, type Line, linesOf, type Parse, skipped } from "./DotenvLines.ts"
@@ -12,7 +12,7 @@ import type { Loading, Source } from "./Loader.ts"
 import { meant } from "./Misspellings.ts"
 import * as Variables from "./Variables.ts"
 
-const tierOf = (path: string, text: string, parse: Parse, { files, vocabulary, report }: Loading): Tier.Tier => {
+const tierOf = (path: string, text: string, parse: Parse, { files, vocabulary }: Loading): Tier.Tier => {
   const values = parse(text)
   const all = linesOf(text, values)
   const lines = new Map<string, Line>()
@@ -25,13 +25,14 @@ const tierOf = (path: string, text: string, parse: Parse, { files, vocabulary, r
     return { source: "dotenv", label, description: `${name} at ${label}`, holder: path, fromCheckout }
   }
   const variables = new Map<string, Variables.Variable>()
+  const diagnostics: Array<Diagnostic.Diagnostic> = []
   for (const name of names) {
     const last = lines.get(name) ?? lines.get(folded.get(name.toUpperCase()) ?? name)
     if (last === undefined) continue
     const value = values[last.key] ?? ""
     if (name === vocabulary.ignoreLocal) {
       const detail = `${originOf(name, last).description} has no effect in a file. Set it in the environment, and remove it here.`
-      if (!Raw.isFalse(value) && value !== "") report(Diagnostic.error(`Invalid ${name}`, detail))
+      if (!Raw.isFalse(value) && value !== "") diagnostics.push(Diagnostic.error(`Invalid ${name}`, detail))
     } else if (vocabulary.killSwitches.has(name)) {
       const own = all.filter(({ key }) => key.toUpperCase() === name.toUpperCase())
       const { line, text } = killing(own, parse) ?? { line: last, text: value }
@@ -39,7 +40,7 @@ const tierOf = (path: string, text: string, parse: Parse, { files, vocabulary, r
       const undone = line !== last && Raw.isFalse(value) && `is not undone by line ${last.number}: keep one of the two`
       const why = line.typed === undefined ? skipped(line) : undone
       const detail = `${origin.description} ${why}. As a kill switch, it counts as true.`
-      if (why) report(Diagnostic.warning(`${name} in ${path} may be misread`, detail))
+      if (why) diagnostics.push(Diagnostic.warning(`${name} in ${path} may be misread`, detail))
       variables.set(name, { text, origin })
     } else {
       const { typed } = last
@@ -56,9 +57,10 @@ const tierOf = (path: string, text: string, parse: Parse, { files, vocabulary, r
       text: () => (line.typed === undefined ? "true" : (parse(`A=${line.typed}`).A ?? "")),
       origin: () => originOf(line.key, line)
     }))
+  const misspelt = Variables.misspelt(others, vocabulary)
   return Variables.tier(
     (name) => variables.get(name),
-    Variables.misspelt(others, vocabulary, report),
+    { ...misspelt, diagnostics: [...diagnostics, ...misspelt.diagnostics] },
     (name) => `${name} in ${path}`,
     vocabulary.killSwitches
   )
@@ -71,52 +73,63 @@ const armour =
 type Unread = Exclude<Content, { readonly text: string }>
 
 const read = async (path: string, loading: Loading, signal: AbortSignal): Promise<Tier.Tier | Unread> => {
-  const found = await loading.files.readPatiently(path, signal)
-  const content =
-    "text" in found && armour.test(found.text) ? { problem: "is encrypted", absent: false, encrypted: true } : found
-  loading.sought(path, "text" in content ? "read" : content.absent ? "not found" : "unreadable")
-  if (!("text" in content)) return content.absent ? tierOf(path, "", () => ({}), loading) : content
+  const content = await loading.files.readPatiently(path, signal)
+  if (!("text" in content)) return content
+  if (armour.test(content.text)) return { problem: "is encrypted", absent: false, sealed: true }
   const { parse } = (await import("dotenv")).default
   // The default parser takes quadratic time on blank lines.
   return tierOf(path, content.text, (text) => parse(text, { fast: true }), loading)
 }
 
-/** Of a file whose settings go unused. */
-const killSwitchesIn = async (
-  path: string,
-  loading: Loading,
-  signal: AbortSignal
-): Promise<ReadonlyArray<Tier.Tier>> => {
-  const isThere = existsSync(loading.files.locate(path))
-  loading.sought(path, isThere ? "ignored" : "not found")
-  if (!isThere || loading.killSwitches.size === 0) return []
-  const found = await read(path, KillSwitches.silently(loading), signal)
-  return ["lookup" in found ? KillSwitches.only(found, loading) : KillSwitches.assumed("dotenv", path, loading)]
+/** What came of one file. */
+interface Visit extends Sought {
+  readonly tiers: ReadonlyArray<Tier.Tier>
 }
 
-const tiersOf = async (path: string, loading: Loading, signal: AbortSignal): Promise<ReadonlyArray<Tier.Tier>> => {
-  const { files, report, vocabulary } = loading
-  const location = files.locate(path)
-  const copies = misnamed(dirname(location), [basename(location)]).map((copy) => join(dirname(path), basename(copy)))
-  if (files.ignoreLocal && files.inCheckout(path))
-    return (await Promise.all([path, ...copies].map((one) => killSwitchesIn(one, loading, signal)))).flat()
-  const unusable = (name: string, detail: string): Tier.Tier => {
-    report(Diagnostic.error(`Cannot read ${name}`, detail))
-    return KillSwitches.only(Tier.waiting({ source: "dotenv", label: name, description: name }, [], true), loading)
+/** The file's settings go unused, and it can only close a gate. */
+const passOver = async (path: string, loading: Loading, signal: AbortSignal): Promise<Visit> => {
+  if (!existsSync(loading.files.locate(path))) return { path, state: "not found", tiers: [] }
+  if (loading.killSwitches.size === 0) return { path, state: "ignored", tiers: [] }
+  const found = await read(path, loading, signal)
+  if ("lookup" in found) return { path, state: "ignored", tiers: [KillSwitches.only(found, loading)] }
+  return { path, state: "ignored", tiers: found.absent ? [] : [KillSwitches.assumed("dotenv", path, loading)] }
+}
+
+const unusable = (path: string, detail: string, loading: Loading): Visit => {
+  const waiting = Tier.waiting({ source: "dotenv", label: path, description: path }, [], true)
+  const diagnostics = [Diagnostic.error(`Cannot read ${path}`, detail)]
+  return { path, state: "unreadable", tiers: [{ ...KillSwitches.only(waiting, loading), diagnostics }] }
+}
+
+const visit = async (path: string, loading: Loading, signal: AbortSignal): Promise<Visit> => {
+  const found = await read(path, loading, signal)
+  if ("lookup" in found) return { path, state: "read", tiers: [found] }
+  const { problem } = found
+  if (found.sealed) {
+    const tier = { ...KillSwitches.notRead("dotenv", path, `it ${problem}`, loading), sealed: { path, problem } }
+    return { path, state: "unreadable", tiers: [tier] }
   }
+  if (found.absent) return { path, state: "not found", tiers: [tierOf(path, "", () => ({}), loading)] }
+  return unusable(path, `${path} ${problem}. Correct or remove it.`, loading)
+}
+
+const visitAll = async (path: string, loading: Loading, signal: AbortSignal): Promise<ReadonlyArray<Visit>> => {
+  const { files, vocabulary } = loading
+  const location = files.locate(path)
+  const copies = entriesOf(dirname(location))
+    .filter((entry) => entry !== basename(location) && plainName(entry) === plainName(basename(location)))
+    .map((copy) => join(dirname(path), copy))
+  if (files.ignoreLocal && files.inCheckout(path))
+    return Promise.all([path, ...copies].map((one) => passOver(one, loading, signal)))
+  const isOurs = ({ key }: Line): boolean =>
+    vocabulary.names.has(key.toUpperCase()) || meant(key, vocabulary).length > 0
   const misplaced = copies.flatMap((copy) => {
     const content = files.read(copy)
-    const isOurs = ({ key }: Line): boolean =>
-      vocabulary.names.has(key.toUpperCase()) || meant(key, vocabulary).length > 0
     return "text" in content && linesOf(content.text, {}).some(isOurs)
-      ? [unusable(copy, `${copy} is not read under that name. Rename it to ${path}, or remove it.`)]
+      ? [unusable(copy, `${copy} is not read under that name. Rename it to ${path}, or remove it.`, loading)]
       : []
   })
-  const found = await read(path, loading, signal)
-  if ("lookup" in found) return [found, ...misplaced]
-  if (!found.encrypted) return [unusable(path, `${path} ${found.problem}. Correct or remove it.`)]
-  report(KillSwitches.notRead("dotenv", path, `it ${found.problem}`, loading))
-  return [{ ...KillSwitches.assumed("dotenv", path, loading), encrypted: path }]
+  return [await visit(path, loading, signal), ...misplaced]
 }
 
 /** Reads the settings' variables from a `.env` file in the working directory, if there is one. */
@@ -124,5 +137,12 @@ export const dotenv = (path = ".env"): Source => ({
   kind: "dotenv",
   names: [path],
   needs: [],
-  load: (loading) => Effect.promise(async (signal) => [...loading.above, ...(await tiersOf(path, loading, signal))])
+  load: (loading) =>
+    Effect.promise(async (signal) => {
+      const visits = await visitAll(path, loading, signal)
+      return {
+        tiers: [...loading.above, ...visits.flatMap(({ tiers }) => tiers)],
+        sought: visits.map(({ path, state }) => ({ path, state }))
+      }
+    })
 })

@@ -18,7 +18,7 @@ const meant = (key: string, { fields }: Field.ObjectShape): string | undefined =
     where((name, field) => spellings(name, field).includes(typed)) ??
     where((name, field) => spellings(name, field).some((right) => isSlip(typed, right))) ??
     where((name) => typed.length >= 4 && folded(name).startsWith(typed)) ??
-    (Addresses.usualNames.has(key.toLowerCase()) ? where(Addresses.is) : undefined) ??
+    (Addresses.isUsualName(key.toLowerCase()) ? where(Addresses.is) : undefined) ??
     (/^[a-z_]+$/i.test(key) && Secrecy.isSecretName(key.toLowerCase()) && secrets.length === 1 ? secrets[0] : undefined)
   )
 }
@@ -51,16 +51,18 @@ export const corrected = (shape: Field.Shape, raw: Raw.Raw, own: ReadonlyArray<s
   return { ...raw, content: members }
 }
 
-/** The same for settings that stand one level too deep, under the provider's name or the like. */
+/** The same for settings that stand too deep, under the provider's name or the like. */
 export const unwrapped = (shape: Field.ObjectShape, raw: Raw.Raw, program: string): Raw.Raw => {
-  const inner = [program, "provider", "settings", "config"].flatMap((outer) => {
-    const { content } = (!hasField(shape, outer) && Raw.member(raw, outer)) || { content: null }
-    return (Raw.isTable(content) ? [...content] : [])
-      .filter(([key, at]) => hasField(shape, key) && isSet(at) && !Raw.member(raw, key))
-      .map(
-        ([key, at]) => [key, { ...at, doubt: `is under the key ${outer}, which is no setting: move it out` }] as const
-      )
-  })
+  const wrappers = [program, "provider", "providers", "settings", "config", "default", "defaults"]
+  const under = (around: Raw.Raw): ReadonlyArray<readonly [string, Raw.Raw]> =>
+    wrappers.flatMap((outer) => {
+      const wrapper = hasField(shape, outer) ? undefined : Raw.member(around, outer)
+      if (!wrapper || !Raw.isTable(wrapper.content)) return []
+      const doubt = `is under the key ${outer}, which is no setting: move it out`
+      const own = [...wrapper.content].filter(([key, at]) => hasField(shape, key) && isSet(at) && !Raw.member(raw, key))
+      return [...own.map(([key, at]) => [key, { ...at, doubt }] as const), ...under(wrapper)]
+    })
+  const inner = under(raw)
   return inner.length > 0 && Raw.isTable(raw.content) ? { ...raw, content: new Map([...raw.content, ...inner]) } : raw
 }
 

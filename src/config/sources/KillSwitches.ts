@@ -5,10 +5,7 @@ import * as Field from "../../model/schema/Field.ts"
 import * as Tier from "../Tier.ts"
 import type { Loading } from "./Loader.ts"
 
-/** For reading a file whose settings go unused, and whose mistakes are then no concern of the operator's. */
-export const silently = (loading: Loading): Loading => ({ ...loading, report: () => {}, sought: () => {} })
-
-/** What the tier says about kill switches, and nothing else. False is left out, and a malformed value counts as true. */
+/** What the tier says about kill switches, and nothing else, nor any of its mistakes. False is left out, and a malformed value counts as true. */
 export const only = (tier: Tier.Tier, { killSwitches }: Loading): Tier.Tier => ({
   ambient: false,
   whole: tier,
@@ -25,13 +22,6 @@ type Kind = "dotenv" | "file"
 const heldBy = (source: Kind, { killSwitches }: Loading): ReadonlyArray<string> =>
   [...killSwitches].filter(([, field]) => source === "file" || Field.variables(field).length > 0).map(([name]) => name)
 
-/** The warning that goes with `assumed`. */
-export const notRead = (source: Kind, path: string, why: string, loading: Loading): Diagnostic.Diagnostic => {
-  const names = heldBy(source, loading)
-  const closed = names.length > 0 ? ` It may set ${Prose.list(names)}, which counts as true until it can be read.` : ""
-  return Diagnostic.warning(`${path} was not read`, `${path} was not read, because ${why}.${closed}`)
-}
-
 /** Takes each kill switch that a file could hold as true. */
 export const assumed = (source: Kind, path: string, loading: Loading): Tier.Tier => ({
   ambient: false,
@@ -43,3 +33,11 @@ export const assumed = (source: Kind, path: string, loading: Loading): Tier.Tier
   },
   places: () => []
 })
+
+/** The same, with a warning that says why the file was not read. */
+export const notRead = (source: Kind, path: string, why: string, loading: Loading): Tier.Tier => {
+  const names = heldBy(source, loading)
+  const closed = names.length > 0 ? ` It may set ${Prose.list(names)}, which counts as true until it can be read.` : ""
+  const warning = Diagnostic.warning(`${path} was not read`, `${path} was not read, because ${why}.${closed}`)
+  return { ...assumed(source, path, loading), diagnostics: [warning] }
+}

@@ -1,6 +1,5 @@
 /** What every source of settings has to provide, and what it may use while it loads. */
 import type * as Effect from "effect/Effect"
-import type { Diagnostic } from "../../model/diagnostic/Diagnostic.ts"
 import type * as Field from "../../model/schema/Field.ts"
 import type { Files, Sought } from "../Files.ts"
 import type { Outcome } from "../Resolver.ts"
@@ -16,14 +15,18 @@ export interface Loading {
   readonly vocabulary: Vocabulary
   /** The tiers of the sources before this one, highest first. */
   readonly above: ReadonlyArray<Tier>
-  /** Records what came of looking for a file. The last word on a path stands. */
-  sought(path: string, state: Sought["state"]): void
   /** A setting that steers this source, as these tiers give it. No later tier can change it. */
   setting(name: string, tiers: ReadonlyArray<Tier>): Outcome
   /** Each text that one of these tiers gives for the setting, also where it is outranked or its file is ignored. */
   everyChoice(name: string, tiers: ReadonlyArray<Tier>, withDefault: boolean): ReadonlyArray<string>
-  /** `late` marks what only Configure reports. */
-  report(diagnostic: Diagnostic, late?: boolean): void
+}
+
+/** @internal What a source found. */
+export interface Loaded {
+  /** The tiers in `above` with its own among them, highest first. */
+  readonly tiers: ReadonlyArray<Tier>
+  /** The files that it looked for, highest first. */
+  readonly sought: ReadonlyArray<Sought>
 }
 
 /** A place where settings are looked for, after the provider block and the environment. */
@@ -37,6 +40,6 @@ export interface Source {
   readonly needs: ReadonlyArray<string>
   /** @internal The setting that picks a profile. */
   readonly profile?: string | undefined
-  /** @internal The tiers in `above` with its own among them, highest first. */
-  load(loading: Loading): Effect.Effect<ReadonlyArray<Tier>>
+  /** @internal */
+  load(loading: Loading): Effect.Effect<Loaded>
 }

@@ -48,11 +48,14 @@ export const isSlip = (typed: string, right: string): boolean => {
   )
 }
 
-/** A kill switch is also taken with a word more or less at its end, or with its words in another order. */
+/** A kill switch is also taken with a word more or less at its end, with its words in another order, or with NO for DISABLE. */
 export const isNearSwitch = (typed: string, right: string): boolean => {
-  const [one, other] = [folded(typed), folded(right)]
+  const plain = (name: string): string =>
+    folded(name.replace(/(^|[_.-])(no|deny|block|forbid|disallow|disabled)(?=[_.-]|$)/i, "$1disable"))
+  const [one, other] = [plain(typed), plain(right)]
   const hasWords = /[a-z][_. -][a-z]/i.test(typed) || /[a-z][A-Z]/.test(typed)
-  if (one.startsWith(other) || (hasWords && other.startsWith(one))) return true
+  if (one.startsWith(other) || folded(typed).startsWith(folded(right)) || (hasWords && other.startsWith(one)))
+    return true
   const scrambled = (name: string): string => letters(name.replace("DISABLED", "DISABLE"))
   return isSlip(typed, right) || (Math.abs(one.length - other.length) < 2 && scrambled(one) === scrambled(other))
 }

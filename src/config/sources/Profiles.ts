@@ -16,6 +16,24 @@ export interface Layer {
   readonly ignored?: boolean
 }
 
+/** Other tools use a profile called `default` unasked, so what only that gives is an error, and does not fall through. */
+const unselected = ({ top, document, ignored }: Layer, setting: string, loading: Loading): Tier | undefined => {
+  const tier = document && Document.profile(document, "default", loading)
+  if (tier === undefined) return undefined
+  const closing = KillSwitches.only(tier, loading)
+  const reason = "is in the profile default, which nothing selects"
+  const wayOut = `Set ${setting} to "default", or move it to the top level.`
+  return {
+    ambient: false,
+    lookup: (path, field) => {
+      if (ignored || loading.killSwitches.has(String(path[0]))) return closing.lookup(path, field)
+      const answer = top.lookup(path, field) ? undefined : tier.lookup(path, field)
+      return answer && { ...answer, problem: { path, reason, wayOut } }
+    },
+    places: () => []
+  }
+}
+
 /** For each layer, what it has for the chosen profile. An error stands in the first one's place if none has it. */
 const entriesOf = (
   program: string,
@@ -24,17 +42,19 @@ const entriesOf = (
   loading: Loading
 ): ReadonlyArray<Tier | undefined> => {
   const profile = Resolver.value(chosen)
-  if (Value.isUnknown(profile)) return [Document.unread(`the profile in ${chosen.name}`, Resolver.waitsFor(chosen))]
-  if (typeof profile !== "string") return []
+  const waitsFor = Resolver.waitsFor(chosen)
+  // It waits for nothing where a file that cannot be read may name it, and that file already stands for everything.
+  if (Value.isUnknown(profile)) return waitsFor.length > 0 ? [Document.unread("an unknown profile", waitsFor)] : []
+  if (typeof profile !== "string") return layers.map((layer) => unselected(layer, chosen.name, loading))
   const entries = layers.map(({ top, document, unread, ignored }) => {
-    if (unread) return top
+    if (unread) return { ...top, diagnostics: [], late: [] }
     if (!document || ignored || !Document.mentions(document, profile)) return undefined
-    return Document.profile(document, profile, loading) ?? Document.noProfile([document], profile, chosen, loading)
+    return Document.profile(document, profile, loading) ?? Document.noProfile([document], profile, chosen)
   })
   if (entries.some(Boolean) || !Resolver.isGiven(chosen)) return entries
   const documents = layers.flatMap(({ document, ignored }) => (document && !ignored ? [document] : []))
   const none = { path: Document.anyEnding(`.${program}rc`), raw: Document.empty, fromCheckout: true, program }
-  return [Document.noProfile(documents.length > 0 ? documents : [none], profile, chosen, loading)]
+  return [Document.noProfile(documents.length > 0 ? documents : [none], profile, chosen)]
 }
 
 /**
@@ -59,7 +79,7 @@ export const arrange = (
   const closing = layers.flatMap(({ document, ignored }) =>
     [...new Set([...names, Resolver.value(chosen)])].flatMap((name) => {
       if (!document || typeof name !== "string" || (name === Resolver.value(chosen) && !ignored)) return []
-      const tier = Document.profile(document, name, KillSwitches.silently(loading))
+      const tier = Document.profile(document, name, loading)
       return tier ? [KillSwitches.only(tier, loading)] : []
     })
   )

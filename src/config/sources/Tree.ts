@@ -61,7 +61,7 @@ export const tier = (root: Raw.Raw, origin: (raw: Raw.Raw) => Tier.Origin, place
 
 const mostStrays = 20
 
-/** Warnings for the keys that name no setting, and errors for two that name the same one. */
+/** Warnings for the keys that name no setting, and errors for an import and for two that name the same one. */
 export const strays = (
   shape: Field.Shape,
   root: Raw.Raw,
@@ -85,11 +85,14 @@ export const strays = (
       if (field && seen.has(name)) {
         found.push(Diagnostic.error(`${name} is set twice`, `${name} is set again at ${label}. Keep one of the two.`))
       } else if (field) enter(field.shape, at)
-      else if (!(raw === root && own.includes(name)) && found.length < mostStrays) {
+      else if (raw === root && at.content !== null && /^\$?(import|extend|include)s?$/.test(name)) {
+        const detail = `${key} at ${label} is not followed: other files cannot be imported. Write their settings here.`
+        found.push(Diagnostic.error(`Cannot read ${label}`, detail))
+      } else if (!(raw === root && own.includes(name)) && found.length < mostStrays) {
         // A slip of the keyboard can turn a secret into a key, or join one to it.
         const shown = at.content !== null && /^\$?[a-z][a-z_-]{0,40}\d?$/i.test(key) ? key : "The key"
         const near = nearest(key, inner.fields.keys())
-        const hint = key === "$import" ? " Other files cannot be imported." : near ? ` Did you mean ${near}?` : ""
+        const hint = near ? ` Did you mean ${near}?` : ""
         found.push(
           Diagnostic.warning(
             `Unknown setting at ${label}`,

@@ -12,17 +12,24 @@ export interface Variable {
   readonly problem?: string | undefined
 }
 
+export interface Misspelt {
+  /** By the right name. A kill switch is then true, and any other is an error if used. */
+  readonly found: ReadonlyMap<string, Variable>
+  readonly diagnostics: ReadonlyArray<Diagnostic.Diagnostic>
+}
+
 /** The first of a setting's variables that is set answers for it. An empty one is unset. A kill switch is false only if all are. */
 export const tier = (
   find: (name: string) => Variable | undefined,
-  misspelt: ReadonlyMap<string, Variable>,
+  misspelt: Misspelt,
   place: (name: string) => string,
   killSwitches: ReadonlySet<string>
 ): Tier.Tier => ({
   ambient: true,
+  diagnostics: misspelt.diagnostics,
   lookup: (path, field) => {
     const names = Field.variables(field)
-    const set = [...names.map(find), ...names.map((name) => misspelt.get(name))].flatMap((one) =>
+    const set = [...names.map(find), ...names.map((name) => misspelt.found.get(name))].flatMap((one) =>
       one && (one.problem || one.text.trim() !== "") ? [one] : []
     )
     const kills = names.some((name) => killSwitches.has(name))
@@ -42,13 +49,10 @@ export interface Other {
   origin(): Tier.Origin
 }
 
-/** By the right name, the variables that were meant to have it. A kill switch is then true, and any other is an error if used. */
-export const misspelt = (
-  others: ReadonlyArray<Other>,
-  vocabulary: Misspellings.Vocabulary,
-  report: (diagnostic: Diagnostic.Diagnostic) => void
-): ReadonlyMap<string, Variable> => {
+/** The variables that were meant to have the name of one of the provider's. */
+export const misspelt = (others: ReadonlyArray<Other>, vocabulary: Misspellings.Vocabulary): Misspelt => {
   const found = new Map<string, Variable>()
+  const diagnostics: Array<Diagnostic.Diagnostic> = []
   for (const other of others) {
     for (const right of Misspellings.meant(other.name, vocabulary)) {
       const [text, origin] = [other.text(), other.origin()]
@@ -56,14 +60,20 @@ export const misspelt = (
       if (text.trim() === "" || (isSwitch && Raw.isFalse(text))) continue
       const summary = `Unknown variable ${other.name}`
       const unknown = `${origin.description.replace(/^the /, "The ")} is not a variable of this provider.`
-      if (right === vocabulary.ignoreLocal) report(Diagnostic.error(summary, `${unknown} Did you mean ${right}?`))
+      if (right === vocabulary.ignoreLocal)
+        diagnostics.push(Diagnostic.error(summary, `${unknown} Did you mean ${right}?`))
       else if (isSwitch) {
-        report(Diagnostic.warning(summary, `${unknown} It counts as the kill switch. Did you mean ${right}?`))
+        diagnostics.push(Diagnostic.warning(summary, `${unknown} It counts as the kill switch. Did you mean ${right}?`))
         found.set(right, { text: "true", origin })
-      } else found.set(right, { text, origin, problem: `has no variable ${other.name}. Did you mean ${right}?` })
+      } else
+        found.set(right, {
+          text,
+          origin,
+          problem: `is spelt ${other.name}, which is no variable. Did you mean ${right}?`
+        })
     }
   }
-  return found
+  return { found, diagnostics }
 }
 
 const describe = (name: string): string => `the environment variable ${name}`
@@ -72,8 +82,7 @@ const originOf = (name: string): Tier.Origin => ({ source: "environment", label:
 
 export const environment = (
   variables: Readonly<Record<string, string | undefined>>,
-  vocabulary: Misspellings.Vocabulary,
-  report: (diagnostic: Diagnostic.Diagnostic) => void
+  vocabulary: Misspellings.Vocabulary
 ): Tier.Tier => {
   // On Windows, a variable in another letter case is the same variable.
   const isRead = (name: string): boolean =>
@@ -85,5 +94,5 @@ export const environment = (
     const text = variables[name]
     return text === undefined ? text : { text, origin: originOf(name) }
   }
-  return tier(find, misspelt(others, vocabulary, report), describe, vocabulary.killSwitches)
+  return tier(find, misspelt(others, vocabulary), describe, vocabulary.killSwitches)
 }

@@ -3,7 +3,7 @@ import { join } from "node:path"
 import * as Effect from "effect/Effect"
 import { describe, expect, test } from "vitest"
 
-import { checkout, dotenv, near, optedIn, read, readIn, resolving, root, user } from "./Checkout.ts"
+import { checkout, dotenv, near, read, readIn, resolving, root, user } from "./Checkout.ts"
 
 describe("files as they are saved", () => {
   const little = (content: string) => Buffer.from(`\uFEFF${content}\r\n`, "utf16le")
@@ -41,21 +41,6 @@ describe("files as they are saved", () => {
     }
   )
 
-  test("an encrypted .env opens no gate, and no lower source stands in for its host", async () => {
-    const bytes = Buffer.concat([Buffer.from("\0GITCRYPT\0"), Buffer.from([0x9c, 0xff, 0x0a, 0x41])])
-    for (const content of [bytes, "-----BEGIN AGE ENCRYPTED FILE-----\nYWdl", "$ANSIBLE_VAULT;1.1;AES256\n6638"]) {
-      const { errors } = await read({ [dotenv]: content, [near]: "host: a" })
-      expect(errors).toEqual([expect.stringContaining("Unlock the file, or set ACME_HOST")])
-    }
-    const { value, gate, wayIn, errors, warnings } = await read(
-      { [dotenv]: bytes },
-      { ...optedIn, env: { ACME_HOST: "a" } }
-    )
-    expect([value("host"), gate?.state, errors]).toEqual(["a", "closed", []])
-    expect(wayIn).toBe("make .env readable")
-    expect(warnings).toEqual([expect.stringMatching(/^\.env was not read, because it is encrypted by git-crypt/)])
-  })
-
   test.each([
     [near, `host: \${KEY}`, "refers to a variable"],
     [near, `host: "a\${KEY}"`, "refers to a variable"],
@@ -65,7 +50,10 @@ describe("files as they are saved", () => {
     [near, "hots: a", "is spelt hots"],
     [near, "ACME_HOST: a", "is spelt ACME_HOST"],
     [near, "endpoint: a", "is spelt endpoint"],
-    [near, "acme:\n  host: a", "is under the key acme"]
+    [near, "acme:\n  host: a", "is under the key acme"],
+    [near, "provider:\n  acme:\n    host: a", "is under the key acme"],
+    [near, "default:\n  host: a", "is under the key default"],
+    [near, "profiles:\n  default:\n    host: a", "is in the profile default"]
   ])("%s with %j is an error only if that value is in use", async (path, content, why) => {
     expect((await read({ [path]: content, [user]: "host: b" })).errors).toEqual([expect.stringMatching(`^host ${why}`)])
     expect((await read({ [path]: content }, { env: { ACME_HOST: "b" } })).errors).toEqual([])
@@ -74,41 +62,6 @@ describe("files as they are saved", () => {
   test("single quotes in YAML, and a comment after an empty key, are taken as they stand", async () => {
     const { value, errors } = await read({ [near]: `host: '\${KEY}'\ndsn: # none\nuse_beta: #true\npassword: '#9fT'` })
     expect([value("host"), value("dsn"), value("password"), errors]).toEqual([`\${KEY}`, null, "#9fT", []])
-  })
-
-  test.each([
-    ["repo/live/eu/.acmerc", "host: a"],
-    ["repo/.acmerc", '// ours\n{"host": "a",}'],
-    ["repo/live/eu/.config/acmerc.yaml", "host: a"],
-    ["repo/.config/acmerc", "host: a"],
-    ["home/.acmerc.yml", "host: a"]
-  ])("%s is read", async (path, content) => {
-    const { value, errors, warnings } = await read({ [path]: content })
-    expect([value("host"), errors, warnings]).toEqual(["a", [], []])
-  })
-
-  test.each([
-    ...[".acmerc.YAML", ".acmerc.yaml.txt", ".ACMERC", "acmerc.yml", ".acmerc.json.json", ".config/Acmerc.json"].map(
-      (name) => `repo/${name}`
-    ),
-    "home/.config/acme/config.yaml.txt",
-    "repo/live/eu/.env.txt",
-    "repo/live/eu/.ENV"
-  ])("%s is an error that says to rename it, and opens no gate", async (path) => {
-    const { errors, gate } = await read({ [path]: "ACME_HOST: a" }, optedIn)
-    expect([errors, gate?.state]).toEqual([[expect.stringContaining("Rename it to")], "undecided"])
-  })
-
-  test("samples, backups and other tools' files are passed over", async () => {
-    const names = [
-      "repo/.acmerc.yaml.bak",
-      "repo/acmerc",
-      "repo/live/eu/.env.example",
-      "home/.acmerc",
-      "etc/acme/config"
-    ]
-    const files = { ...Object.fromEntries(names.map((name) => [name, "ACME_HOST=a"])), "repo/live/eu/.env.txt": "A=b" }
-    expect(await read(files)).toMatchObject({ errors: [], warnings: [] })
   })
 })
 

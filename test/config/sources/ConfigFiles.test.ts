@@ -34,11 +34,13 @@ describe("Source.files", () => {
     expect((await readIn(top, { env: { XDG_CONFIG_HOME: "../../../xdg" } })).value("host")).toBe("home")
   })
 
-  test("reads no script, and follows no $import", async () => {
+  test("runs no script, and refuses to import a file", async () => {
     const script = "throw new Error('ran')"
-    const files = { "repo/.acmerc.js": script, "repo/.config/config.js": script, "repo/a.js": script }
-    const { errors, warnings } = await read({ ...files, [root]: "$import: a.js" })
-    expect([errors, warnings]).toEqual([[], [expect.stringContaining("Other files cannot be imported")]])
+    const files = { "repo/acme.config.js": script, "repo/.config/config.js": script, "repo/a.js": script }
+    for (const key of ["$import", "extends", "include"]) {
+      const { errors, warnings } = await read({ ...files, [root]: `${key}: a.js` })
+      expect([errors, warnings]).toEqual([[expect.stringContaining("other files cannot be imported")], []])
+    }
   })
 
   test("explain lists the files that were read, not found and ignored", async () => {
@@ -97,6 +99,10 @@ describe("a kill switch", () => {
     ["a misspelt key", { [user]: "no_bta: true" }],
     ["a key in camel case, beside a false one", { [user]: "no_beta: false\nnoBeta: yes" }],
     ["its variable as a key", { [user]: "ACME_NO_BETA: true" }],
+    ["other words", {}, { ACME_BLOCK_BETA: "1" }],
+    ["a profile called default, which nothing selects", { [user]: "profiles: {default: {no_beta: true}}" }],
+    ["an ignored script", { "repo/.acmerc.js": "module.exports = {no_beta: true}" }, ignoring],
+    ["an ignored lookalike", { "repo/.acme.yaml": "no_beta: true" }, ignoring],
     ["a key one level too deep", { [user]: "features:\n  no_beta: true" }],
     ["an ignored .env", { [dotenv]: "ACME_NO_BETA=true" }, ignoring],
     ["an ignored .env, misspelt", { [dotenv]: "ACME_NO_BTEA=1" }, ignoring],

@@ -56,8 +56,8 @@ test.each([
   ["DEMO_TOKEN='hunter''s'", "(has quotes of its own|opens a quote)"],
   ["DEMO_TOKEN=ENC[AES256_GCM,data:hunter2]", "is encrypted"],
   [`DEMO_TOKEN="encrypted:${"hunter2".repeat(9)}"`, "is encrypted"],
-  ["DEMO_TOKNE=hunter2", "has no variable DEMO_TOKNE"],
-  ["set DEMO_TOKNE=hunter2", "has no variable DEMO_TOKNE"]
+  ["DEMO_TOKNE=hunter2", "is spelt DEMO_TOKNE"],
+  ["set DEMO_TOKNE=hunter2", "is spelt DEMO_TOKNE"]
 ])("%s is an error that does not quote it, unless the shell outranks it", async (line, why) => {
   const files = { ".env": `# note\n${line}\n` }
   const { errors, said } = await read(files)

@@ -26,7 +26,7 @@ data "demo_nothing" "a${index}" {\n  provider = demo.a${index}\n}\n`
     expect(said).toContain("aliases.yaml:7 has aliases")
     expect(said).toContain("deep.json:1 is nested more than 64")
     expect(said).toContain("larger than the limit of 1 MiB: large.yaml")
-    expect(said).toContain("Other files cannot be imported")
+    expect(said).toContain("other files cannot be imported")
     expect(readdirSync(marks)).toEqual([])
   })
 })

@@ -15,16 +15,16 @@ const explain = async (directory: string, ...args: Array<string>) => {
 describe("no code runs", () => {
   test.each([{}, { DEMO_CONFIG: "imports.json" }])("and no import is followed, with %j", async (env) => {
     const marks = scratch()
-    const { values, warnings } = await read(scripts(marks), env)
-    expect(values).toEqual({ account: "a", config_path: env.DEMO_CONFIG })
-    expect(warnings).toContainEqual(expect.stringContaining("Other files cannot be imported"))
+    const { values, errors } = await read(scripts(marks), env)
+    expect(values.retries).not.toBeTypeOf("number")
+    expect(errors).toContainEqual(expect.stringContaining("other files cannot be imported"))
     expect(readdirSync(marks)).toEqual([])
   })
 
   test.each(["named.js", "named.cjs", "named.mjs", "named.ts"])("when the named file is %s", async (name) => {
     const marks = scratch()
     const { errors } = await read(scripts(marks), { DEMO_CONFIG: name })
-    expect(errors).toEqual([expect.stringContaining(`${name}:1`)])
+    expect(errors).toContainEqual(expect.stringContaining(`${name}:1`))
     expect(readdirSync(marks)).toEqual([])
   })
 
@@ -32,7 +32,7 @@ describe("no code runs", () => {
   test("in the command's working directory", async () => {
     const marks = scratch()
     const ran = await explain(folder(scripts(marks)))
-    expect(ran).toEqual({ code: 0, details: [expect.stringContaining("Other files cannot be imported")] })
+    expect(ran).toEqual({ code: 1, details: expect.arrayContaining([expect.stringContaining("never run as code")]) })
     expect(readdirSync(marks)).toEqual([])
   })
 })
