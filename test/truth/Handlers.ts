@@ -147,8 +147,8 @@ export const common = (design: Design, file: () => string) => ({
 
 /**
  * The handlers do what only they can: they tell the service's own 404 from another, take only a 204 for a delete, and
- * know that beta never answers `{}`, which from a gate's `read` may mean that no gated value is set. Any other
- * JSON that comes with a 2xx, they pass on unread.
+ * know that beta shows the id, since a gate's `read` with no attribute may mean that no gated value is set. Any
+ * other JSON that comes with a 2xx, they pass on unread.
  */
 export const resource = (design: Design, { name, gate, client, service, file }: Wiring) => {
   const { shape, manners, sendsAll } = design
@@ -180,7 +180,7 @@ export const resource = (design: Design, { name, gate, client, service, file }: 
     call(client, "beta", "PATCH", state, addressed(shape, changes, state))
   const read = (state: Tree, context: Context) => {
     const found = handlers("beta").read(state, context)
-    if (found && Object.keys(found).length === 0) throw new Error("GET gave an empty object.")
+    if (found && !("id" in found)) throw new Error("GET gave no object.")
     return found
   }
   const beta = { read, ...(has(shape, ...gatedRoles) && { write }) }

@@ -37,5 +37,6 @@ test("the service, the configuration and state agree in generated cases", async 
   if (seeds.length < 100) return
   const actions = ["create", "update", "replace", "delete", "import", "no change"]
   const troubles = ["drift", "failed refresh", "failed apply", "refused apply", "refused plan"]
-  expect([...events]).toEqual(expect.arrayContaining([...actions, ...troubles]))
+  const unknowns = ["unknown host", "unknown gate"]
+  expect([...events]).toEqual(expect.arrayContaining([...actions, ...troubles, ...unknowns]))
 })
