@@ -74,7 +74,7 @@ const mannersOf = ({ definition }: Call, { name }: Origin): Replies.Manners => (
 
 /** Whether the place is in an unread attribute that is not taken from this result. Its mask may have any type. */
 const isIgnored = (shape: Field.Shape, base: Value.Value, path: Path, { from }: Replies.Manners): boolean =>
-  Misspelling.along(shape, path).some(([, { options }]) => options.unread) &&
+  Walk.along(shape, path).some(([, { options }]) => options.unread) &&
   !(from === "write" && Value.isUnknown(Walk.at(base, path)))
 
 export interface Merged {

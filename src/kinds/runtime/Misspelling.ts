@@ -3,17 +3,8 @@
 import * as Field from "../../model/schema/Field.ts"
 import type * as Plain from "../../model/schema/Plain.ts"
 import * as Walk from "../../model/schema/Walk.ts"
-import type { Path } from "../../model/value/Path.ts"
 import type { Side } from "../state/Merge.ts"
 import type { Definition } from "./Definition.ts"
-
-/** The attributes on the way to a place, outermost first. */
-export const along = (shape: Field.Shape, [step, ...rest]: Path): ReadonlyArray<readonly [string, Field.Field]> => {
-  if (step === undefined) return []
-  const key = typeof step === "object" ? step.key : step
-  const field = shape.kind === "object" ? shape.fields.get(String(key)) : undefined
-  return [...(field ? [[String(key), field] as const] : []), ...along(Walk.member(shape, key), rest)]
-}
 
 const hasSay = ({ only, except }: Side, fields: ReadonlyArray<Field.Field>): boolean =>
   !fields.some(
@@ -29,7 +20,7 @@ export const problems = (
 ): ReadonlyArray<Plain.Problem> => {
   const byField = new Map<Field.Field | undefined, Plain.Problem>()
   for (const { path, key } of found) {
-    const fields = along(own.shape, path).map(([, field]) => field)
+    const fields = Walk.along(own.shape, path).map(([, field]) => field)
     if (
       (kind.managed || fields.some(Field.isComputed)) &&
       sides.some((side) => hasSay(side, fields)) &&

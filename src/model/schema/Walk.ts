@@ -236,6 +236,14 @@ export const mapFields = <L extends Value.Marker = never>(
 export const at = (value: Value.Value, path: Path): Value.Value =>
   path.reduce((inner: Value.Value, next) => Value.get(inner, typeof next === "object" ? next.key : next), value)
 
+/** The attributes on the way to a place, outermost first. */
+export const along = (shape: Field.Shape, [first, ...rest]: Path): ReadonlyArray<readonly [string, Field.Field]> => {
+  if (first === undefined) return []
+  const key = typeof first === "object" ? first.key : first
+  const field = shape.kind === "object" ? shape.fields.get(String(key)) : undefined
+  return [...(field ? [[String(key), field] as const] : []), ...along(member(shape, key), rest)]
+}
+
 /** The object inside a single nesting: a `one` block keeps it in a list. */
 export const only = <L extends Value.Marker = never>(shape: Field.Shape, value: Value.Value<L>): Value.Value<L> =>
   shape.kind === "one" ? Value.get(value, 0) : value

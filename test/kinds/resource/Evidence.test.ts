@@ -172,6 +172,30 @@ test("an object that is imported by name, and is made anew under it, is that obj
   expect([(await disk.apply({ name: "a" })).diagnostics, disk.state()?.attributes.id]).toEqual([[], "2"])
 })
 
+test.each<[Body, Fields[string], string]>([
+  [{}, Attribute.optional(Schema.Unknown, { replace: true }), '"type", they can declare it with `ignoreExtraKeys`'],
+  [
+    { extra: { a: "1" } },
+    Attribute.optional(Schema.Unknown, { replace: true }),
+    '"type", they can declare it with `ignoreExtraKeys`'
+  ],
+  [{ extra: { a: "1" } }, Attribute.optional(Attribute.map(Schema.String), { replace: true }), "ignoreExtraKeys"],
+  [{ extra: { a: "1" } }, Attribute.optional(Attribute.map(Schema.String)), ""]
+])("a key that only the read shows fails a create if it would replace the object (%#)", async (body, extra, cure) => {
+  await using disk = await open({ name, extra })
+  disk.manners.answers = silent
+  disk.manners.keeps = (sent) => ({ ...sent, extra: { ...(sent.extra as object), type: "classic" } })
+  const result = await disk.apply({ name: "a", ...body })
+  expect([result.ok, said(result)]).toEqual([cure === "", expect.stringContaining(cure)])
+})
+
+test("a dynamic value that an update does not clear is an error", async () => {
+  await using disk = await open({ name, extra: Attribute.optional(Schema.Unknown) })
+  await disk.apply({ name: "a", extra: { a: 1 } })
+  disk.manners.keeps = (_, held) => held
+  expect(said(await disk.apply({ name: "a" }))).toContain("did not keep the change to extra")
+})
+
 test("a create that gives no id, and that no read finds, records nothing and may exist", async () => {
   await using disk = await open({ name }, { create: () => ({}), read: () => null })
   expect([said(await disk.apply({ name: "a" })), disk.state()]).toEqual([

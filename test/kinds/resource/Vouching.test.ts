@@ -57,3 +57,36 @@ describe.each(shapes.filter(([name]) => /resource|single|list of blocks|nested a
     })
   }
 )
+
+describe.each([
+  ["a map", Attribute.map(Schema.String)],
+  ["a dynamic value", Schema.Unknown]
+])("an import into %s that replaces", (_, holds) => {
+  describe.each([true, (key: string) => key === "type"])("and ignores extra keys (%#)", (ignoreExtraKeys) => {
+    const importing = async (args: Body) => {
+      const api = service(undefined, { args: { type: "quorum", most: "5" } })
+      await using harness = await Harness.open(
+        api.provider({ args: Attribute.optional(holds, { replace: true, ignoreExtraKeys }) })
+      )
+      const config = { import: { [it]: "1" }, resources: { [it]: { args } } }
+      const { ok } = await harness.apply(config)
+      return {
+        ok,
+        calls: api.calls,
+        args: harness.state()[it]?.attributes.args,
+        next: (await harness.plan(config)).changes
+      }
+    }
+
+    test.each([{ most: "5" }, { type: "quorum", most: "5" }])("keeps an object that has %j", async (args) =>
+      expect(await importing(args)).toEqual({ ok: true, calls: [], args, next: {} })
+    )
+
+    test("fails for a key that the object has with another value, and state has the service's", async () =>
+      expect(await importing({ type: "classic", most: "5" })).toMatchObject({
+        ok: false,
+        calls: [],
+        args: { type: "quorum" }
+      }))
+  })
+})

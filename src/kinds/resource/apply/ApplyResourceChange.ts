@@ -68,8 +68,9 @@ export const apply = (call: Call, request: ApplyRequest): Work<Stored> =>
         })
       }
     }
+    const mustRead = Adoption.isCheckable(own.shape, request.prior, prior)
     // A change of waivers or time-outs alone is nothing that the service hears of.
-    if (prior !== null && !routing.clearsUnread && Equality.equals(own.shape.type, prior, planned))
+    if (prior !== null && !mustRead && !routing.clearsUnread && Equality.equals(own.shape.type, prior, planned))
       return stored({ ...before, state: planned })
 
     const action = prior === null ? "create" : "update"
@@ -87,7 +88,7 @@ export const apply = (call: Call, request: ApplyRequest): Work<Stored> =>
       return new Incomplete(advice ? append(diagnostics, advice) : diagnostics, body)
     }
     const written = yield* Operation.run<Progress, Progress>(call, action, config, (operation) =>
-      write(new Writing(call, operation, { ...request, prior }, routing, known.origin !== "created"))
+      write(new Writing(call, operation, { ...request, prior }, routing, known.origin !== "created"), mustRead)
     ).pipe(
       Effect.catch(({ diagnostics, progress = before, abandoned }) => {
         // What a failed update never learnt stays as it was.

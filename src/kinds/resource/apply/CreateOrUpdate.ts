@@ -125,13 +125,18 @@ const readBack = (writing: Writing, open: Value.Value = writing.expected): Step 
     writing.advance(Merge.merge(writing.call.definition.own.shape, fresh, writing.expected, { filling: true }))
   })
 
-export const write = (writing: Writing): Step<Progress> =>
+/** With `mustRead`, the object is read back even if no handler has anything to write. */
+export const write = (writing: Writing, mustRead: boolean): Step<Progress> =>
   Effect.gen(function* () {
     const { call, routing, changed } = writing
     const { prior, planned } = writing.request
     const { own } = call.definition
     const confirmed =
-      prior === null ? yield* Effect.as(create(writing), false) : changed.length === 0 || (yield* update(writing))
+      prior === null
+        ? yield* Effect.as(create(writing), false)
+        : changed.length === 0
+          ? !mustRead
+          : yield* update(writing)
     const answered = writing.expected
     const writes = [...writing.unconfirmed].filter(({ changes }) => changes)
     const readsFirst = !confirmed || writes.some(({ fields }) => lacksIds(own, answered, fields))

@@ -2,6 +2,7 @@
  * Tells, from how a result differs from its plan, what became of the value, and which option would fit what was seen. An
  * option that stops the comparison is never offered for a value that may have been lost. No value is quoted.
  */
+import * as Prose from "../../../model/diagnostic/Prose.ts"
 import * as Compare from "../../../model/schema/Compare.ts"
 import * as Field from "../../../model/schema/Field.ts"
 import * as Matching from "../../../model/schema/Matching.ts"
@@ -181,7 +182,10 @@ const ofPlace = (given: Difference, [step, ...rest]: Path): Diagnosis => {
     if (extra.some((key) => before.has(key))) return { cause: "ignored", cure: removal }
     if ([...ours].some((key) => !theirs.has(key))) return { cause: update === "keep" ? "erased" : "dropped" }
     if (extra.length > 0 && shape === place.fields.at(-1)?.shape) {
-      const cure = "If the service adds keys of its own, they can declare it with `ignoreExtraKeys`."
+      const named = place.fields.some(({ holdsSecret }) => holdsSecret)
+        ? ""
+        : ` such as ${Prose.quote(String(extra[0]))},`
+      const cure = `If the service adds keys of its own,${named} they can declare it with \`ignoreExtraKeys\`.`
       return { cause: update === "keep" ? "meanwhile" : "transformed", cure }
     }
   }

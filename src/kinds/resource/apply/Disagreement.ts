@@ -35,5 +35,8 @@ export const errors = (
   ProviderFault.applied(call, violations, (name, { path }) => {
     const { cause, cure } = Diagnosis.of(call.definition.own.shape, object, path)
     const [summary, advice] = wording[cause](name || call.type)
-    return [summary, [advice, cure, "The object is saved in state as it came back."].filter(Boolean).join(" ")]
+    return [
+      summary,
+      [advice, cure && call.scrubAll(cure), "The object is saved in state as it came back."].filter(Boolean).join(" ")
+    ]
   })

@@ -4,9 +4,10 @@
  */
 import * as Changes from "../../../gates/Changes.ts"
 import { checkResult, isAddition } from "../../../model/contract/ResultCheck.ts"
-import type { Violation } from "../../../model/contract/Violation.ts"
+import { complete, type Found, type Violation } from "../../../model/contract/Violation.ts"
 import * as Field from "../../../model/schema/Field.ts"
 import * as Walk from "../../../model/schema/Walk.ts"
+import * as Zero from "../../../model/schema/Zero.ts"
 import * as Equality from "../../../model/value/Equality.ts"
 import * as Value from "../../../model/value/Value.ts"
 import type { Call } from "../../runtime/Call.ts"
@@ -83,17 +84,37 @@ export const make = (
     HandlerResult.merge(call, origin, base, result, [
       { ...part, reading: true, keeps, zeroIsNull: "and back", restoring: part.only !== undefined }
     ]).state
+  /** The CLI lets anything follow a null of no type, so `checkResult` does too. */
+  const filledDynamics = (found: Value.Value): ReadonlyArray<Violation> => {
+    const filled: Array<Found[number]> = []
+    Walk.visit(own, planned, ({ field, value, path }) => {
+      const isUnset = field.shape.kind === "dynamic" && value === null && !Field.isComputed(field)
+      const actual = isUnset && (prior !== null || fixed.has(field)) ? Walk.at(found, path) : null
+      if (!Zero.is(actual))
+        filled.push({ path, reason: "was planned as null, but now has a value", expected: null, actual })
+      return Field.isSingle(field.shape)
+    })
+    return complete(call.block, filled)
+  }
   const compare: Evidence["compare"] = (origin, expected, result, part) => {
     const found = seen(origin, expected, result, part)
-    // What a service adds to a new object takes nothing from what was written. The next refresh shows it.
+    // What a service adds to a new object takes nothing from what was written. The next refresh shows it,
+    // unless it is in a `replace` attribute, for which every later plan would destroy the object.
     const pattern = Walk.mapFields(own.shape, expected, (field, value) =>
       (isChosen(field) && !field.options.inherit && !isHooked(field)) ||
-      (prior === null && !Walk.isWritten(field, value))
+      (prior === null && !fixed.has(field) && !Walk.isWritten(field, value))
         ? Value.unknown
         : value
     )
-    const differences = checkResult(call.block, pattern, found)
-    return { seen: found, differences: prior === null ? differences.filter((one) => !isAddition(one)) : differences }
+    const isHarmless = (one: Violation): boolean =>
+      prior === null && isAddition(one) && !Walk.along(own.shape, one.path).some(([, field]) => fixed.has(field))
+    return {
+      seen: found,
+      differences: [
+        ...checkResult(call.block, pattern, found).filter((one) => !isHarmless(one)),
+        ...filledDynamics(found)
+      ]
+    }
   }
   return {
     seen,

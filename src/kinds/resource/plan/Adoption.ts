@@ -2,6 +2,7 @@
  * Finds the changes of a `replace` attribute that are only changes of what state knows, and so must replace nothing:
  *
  * - From null, where no read could have told the value (`unread`) and the object was not created here.
+ * - By keys that `ignoreExtraKeys` kept out of the state of such an object.
  * - From null or its default, where no read has shown the attribute since the object was imported.
  * - Between null and `false`, `0` or `""`, which a read that leaves the key out does not tell apart.
  *
@@ -10,6 +11,7 @@
 
 import * as Compare from "../../../model/schema/Compare.ts"
 import * as Field from "../../../model/schema/Field.ts"
+import * as Matching from "../../../model/schema/Matching.ts"
 import * as Walk from "../../../model/schema/Walk.ts"
 import * as Zero from "../../../model/schema/Zero.ts"
 import * as Draft from "../../../model/value/Draft.ts"
@@ -18,6 +20,7 @@ import type { Path } from "../../../model/value/Path.ts"
 import * as Value from "../../../model/value/Value.ts"
 import type { Call } from "../../runtime/Call.ts"
 import type { OfObject, Origin } from "../../state/Private.ts"
+import * as Replies from "../../state/Replies.ts"
 import * as PriorValues from "./PriorValues.ts"
 
 /** What the state of one object cannot say. */
@@ -43,7 +46,8 @@ const anyField = (test: (field: Field.Field) => unknown): ((shape: Field.Shape) 
   }
 }
 
-const hasUnseen = anyField(isUnseen)
+const hasUnseen = anyField(({ options }) => options.unread || options.ignoreExtraKeys)
+const ignoresKeys = anyField(({ options }) => options.ignoreExtraKeys)
 const hasReplace = anyField(({ options }) => options.replace)
 
 /** What to record of a new object. Only its creator knows that a null there means "not set". */
@@ -76,6 +80,13 @@ const enter = (field: Field.Field, outer: Within): Within => {
   return { ...outer, replacing, text: Compare.of(field, outer.text) }
 }
 
+/** Whether a read of an object that has `after` would have left `before` in state, by ignoring the other keys. */
+const addsIgnoredKeys = (field: Field.Field, before: Draft.Draft, after: Draft.Draft, { text }: Within): boolean => {
+  if (!field.options.ignoreExtraKeys || !Value.isKnown(after)) return false
+  const { result } = Replies.hear(field, Value.openAsNull(before), Value.openAsNull(after), { from: "read" })
+  return Matching.fits(field.shape, before, result, text)
+}
+
 const isAdopted = (field: Field.Field, before: Draft.Draft, after: Draft.Draft, within: Within): boolean => {
   const { shape } = field
   const { doubts, replacing } = within
@@ -83,7 +94,7 @@ const isAdopted = (field: Field.Field, before: Draft.Draft, after: Draft.Draft, 
   const unset = before === null || (Field.isBlock(field) && Value.size(before) === 0)
   const isOpen = doubts.unshown.has(field)
     ? unset || Equality.equals(shape.type, before, field.fallback)
-    : doubts.unread && unset && isUnseen(field)
+    : doubts.unread && ((unset && isUnseen(field)) || addsIgnoredKeys(field, before, after, within))
   if (replacing && isOpen && doubts.takes(field) && !Equality.equals(shape.type, before, after)) return true
   const object = Field.nested(shape)
   if (object === undefined) {
@@ -215,3 +226,7 @@ export const into = (doubts: Doubts, planned: Value.Value, prior: Value.Value): 
       isAdopted(field, value, other, within) ? other : undefined
     )
   )
+
+/** Whether a read can check what was adopted, as it can a key that is no longer ignored. */
+export const isCheckable = (shape: Field.ObjectShape, prior: Value.Value, adopted: Value.Value): boolean =>
+  ignoresKeys(shape) && !Equality.equals(shape.type, prior, adopted)
