@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs"
 import { join } from "node:path"
 import * as Effect from "effect/Effect"
 import * as Marks from "../../../../src/server/wrap/Marks.ts"
-import type { Result } from "../../../../src/testing/CliOutput.ts"
+import type { Diagnostic, Result } from "../../../../src/testing/CliOutput.ts"
 import { namespace, Workspace } from "../../../../src/testing/Workspace.ts"
 import * as Namespace from "../../../support/Namespace.ts"
 import type { Batch, Case, Server, Source } from "./Deal.ts"
@@ -159,10 +159,13 @@ export const play = async (
   const note = ({ code, diagnostics, output }: Result): void => {
     const own = diagnostics.filter(({ severity }) => severity === "error")
     if (code !== 0 && own.length === 0) throw new Error(output)
-    for (const { line = 0, address = "", summary, detail } of own) {
-      // The error of a delete has neither an address nor a line, but it names the object.
-      const named = left.find((one) => address.includes(`.${one.id}[`) || (summary + detail).includes(nameOf(one)))
-      const one = named ?? left[Math.floor((line - 1) / lines)]
+    const caseOf = ({ line = 0, address = "", summary, detail }: Diagnostic) =>
+      left.find((one) => address.includes(`.${one.id}[`) || (summary + detail).includes(nameOf(one))) ??
+      left[Math.floor((line - 1) / lines)]
+    for (const error of own) errors.get(caseOf(error) as Case)?.push(error.summary)
+    // The error of a delete has neither an address nor a line, and may not name its object.
+    for (const { summary, detail } of own.filter((error) => caseOf(error) === undefined)) {
+      const one = left.find((one) => output.includes(`.${one.id}[0]: Destruction errored`) && !errors.get(one)?.length)
       if (one === undefined) throw new Error(`This error is of no case: ${summary}: ${detail}`)
       errors.get(one)?.push(summary)
     }
@@ -191,4 +194,20 @@ export const play = async (
     holds: ends.map((all) => all[index])
   }))
   return { outcomes, heard, decoyed: inside.contacts() }
+}
+
+/** Points a stored object at server 1, which lacks it, and applies again with the variable that the error offers for that. */
+export const onAnEmptyServer = async (stage: Stage, stored: string, name: string) => {
+  const { service } = stage
+  await using place = await open(stage)
+  const { workspace } = place
+  workspace.write(`resource "${service.type}" "a" {\ncount = 1\n${service.body(name, holds.stored)}\n}\n`)
+  workspace.write(stored.replaceAll("NAME", name), "terraform.tfstate")
+  const env = variables({ ...service.server(1), ...service.login("alice") })
+  service.heard.length = 0
+  const refused = await workspace.destroy({ env })
+  const sent = service.heard.length
+  const [, variable = "", value] = /(\w+_ACCEPT_EMPTY_TARGET)=(\S+)/.exec(refused.diagnostics[0]?.detail ?? "") ?? []
+  const { code } = await workspace.apply({ env: { ...env, [variable]: value } })
+  return { refused: refused.code, sent, accepted: code, holds: await service.stores[1].get([name]) }
 }

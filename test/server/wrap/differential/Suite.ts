@@ -34,6 +34,13 @@ export const suite = (size: number, seeds: Readonly<Record<keyof typeof services
           return () => Promise.all(service.stores.map((store) => store.stop()))
         })
 
+        test("but a second server is sent nothing, until one accepted apply gives it the objects", async () => {
+          const stage = { service, cli: terraform, executable: wrapper }
+          stored[0] ??= await Play.template(stage, "template0")
+          const result = await Play.onAnEmptyServer(stage, stored[0], "replaced")
+          expect(result).toEqual({ refused: 1, sent: 0, accepted: 0, holds: [Play.holds.stored] })
+        })
+
         test.each(seeds[name])(`in the ${size} cases of seed %i`, async (seed) => {
           const [batch, odd] = [deal(seed, size), seed % 2]
           const stage = { service, cli: odd ? tofu : terraform, executable: wrapper }
