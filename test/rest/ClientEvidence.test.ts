@@ -94,7 +94,27 @@ describe("a 404", () => {
     xhtml,
     "<html>Not Found</html>",
     {},
-    { message: "no Route matched with those values" }
+    { message: "no Route matched with those values", request_id: "r" },
+    { error_msg: "404 Route Not Found" },
+    { statusCode: 404, message: "Resource not found" },
+    { message: "Not Found" },
+    { error: "Not Found" },
+    { timestamp: "2026-01-01T00:00:00Z", path: "/v1/things/a", status: 404, error: "Not Found", message: null },
+    { type: "about:blank", title: "Not Found", status: 404, detail: "No static resource v1/things/a." },
+    {
+      fault: { faultstring: "Unable to identify proxy for host: default", detail: { errorcode: "ApplicationNotFound" } }
+    },
+    {
+      code: "404",
+      type: "Status report",
+      message: "Not Found",
+      description: "The requested resource is not available."
+    },
+    { code: 5, message: "Not Found", details: [] },
+    { code: 404, message: "The current request is not defined by this API." },
+    { message: "No context-path matches the request URI.", http_status_code: 404 },
+    { httpCode: "404", httpMessage: "Not Found", moreInformation: "No resources match requested URI" },
+    { statusCode: 404, message: "Cannot GET /v1/things/a", error: "Not Found" }
   ])("of %j for everything is never taken for gone", async (body) => {
     const { stable } = await always([404, body])
     for (const call of [Effect.asVoid(stable.get(thing, any)), stable.delete(thing)])
@@ -106,8 +126,16 @@ describe("a 404", () => {
     return { ...server, ...(await connect(server.url)) }
   }
 
-  test("in the service's format costs no other request", async () => {
-    const { stable, lines } = await asking({}, [404, { message: "No such thing" }])
+  test.each([
+    { message: "No such thing" },
+    { error: "Object Not Found", reason: "Not Found" },
+    { message: "Not Found", documentation_url: "https://example.com/things", status: "404" },
+    { error: { code: "NotFound", message: "Not found" } },
+    { message: "404 Project Not Found" },
+    { detail: "Not found." },
+    { status: 404, error: "Not Found", message: "There is no thing a", path: "/v1/things/a" }
+  ])("of the service's own, %j, costs no other request", async (body) => {
+    const { stable, lines } = await asking({}, [404, body])
     expect([await run(stable.get(thing, any)), lines()]).toEqual([null, ["GET /v1/things/a"]])
   })
 

@@ -81,7 +81,8 @@ describe("a reply is about its object", () => {
 describe("gone", () => {
   test.each([
     ["in its format", { message: "No such thing." }, 1],
-    ["empty", "", 3]
+    ["empty", "", 3],
+    ["like a gateway's", { message: "Not Found" }, 3]
   ])(
     "an object deleted in the console is planned anew at once, when the service's 404 is %s",
     async (_, body, most) => {
@@ -91,12 +92,15 @@ describe("gone", () => {
     }
   )
 
-  test.each(["", "no route"])("a gateway's 404 %j makes no duplicate and no orphan", async (body) => {
-    const { error, state } = await turning(() => [404, body])
-    expect(await error({ title: "a" })).toContain("does not confirm")
-    expect(await error(undefined, { refresh: false })).toContain("does not confirm")
-    expect(state()?.attributes.id).toBe("o1")
-  })
+  test.each(["", "no route", { message: "Not Found" }])(
+    "a gateway's 404 %j makes no duplicate and no orphan",
+    async (body) => {
+      const { error, state } = await turning(() => [404, body])
+      expect(await error({ title: "a" })).toContain("does not confirm")
+      expect(await error(undefined, { refresh: false })).toContain("does not confirm")
+      expect(state()?.attributes.id).toBe("o1")
+    }
+  )
 
   test("a destroy in a withdrawn preview fails", async () => {
     let withdrawn = false

@@ -2,6 +2,7 @@
 import type { Reply } from "../Api.ts"
 import { lookForIt } from "../RestError.ts"
 import type { Service, Verdict } from "../Service.ts"
+import * as Gateways from "./Gateways.ts"
 import * as Refusal from "./Refusal.ts"
 
 /** What went wrong with one attempt at a request. */
@@ -15,7 +16,7 @@ export interface Fault {
   readonly status?: number
   readonly code?: string | undefined
   readonly requestId?: string | undefined
-  /** Of `gone`: whether `classify` said so, or the reply is in an error format. Without either it may be a gateway's. */
+  /** Of `gone`: whether `classify` said so, or the body is the service's own. Without either it may be a gateway's. */
   readonly evidence?: "classified" | "format" | undefined
   /** A 404 that could not be taken for `gone`. */
   readonly absence?: "unproven"
@@ -80,7 +81,12 @@ export const of = (speaker: Speaker, reply: Reply, sensitive: ReadonlyArray<stri
     status,
     foreign,
     retryAfter: wait,
-    evidence: said === "gone" ? "classified" : Refusal.isInFormat(refusal) ? "format" : undefined,
+    evidence:
+      said === "gone"
+        ? "classified"
+        : isNotFound && Gateways.isOwnWord(reply.json, refusal.message)
+          ? "format"
+          : undefined,
     mayHaveActed: !turnedAway && verdict !== "retry" && verdict !== "lag",
     kind: verdict === "retry" ? (usual === "throttled" ? usual : "transient") : (verdict ?? usual)
   } as const

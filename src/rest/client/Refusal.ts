@@ -37,12 +37,6 @@ export const read = (reply: Reply): Refusal => {
 export const isPage = ({ text }: Reply): boolean =>
   text.startsWith("<") && (!text.startsWith("<?xml") || /<html\b/i.test(text.slice(0, 1000)))
 
-/** Whether a 404 is in an error format, and not one in which a gateway or a framework says that it has no such route. */
-export const isInFormat = ({ json, message }: Refusal): boolean =>
-  Json.isObject(json) &&
-  !Json.isBlank(json) &&
-  !/\bno (matching )?route (match|found|to\b)|^route [a-z]+:/i.test(message)
-
 /** Whether the body says that something failed. An object may well say so of itself. */
 export const mentionsError = (json: unknown): json is Tree => {
   if (!Json.isObject(json)) return false
