@@ -67,6 +67,8 @@ export interface Query {
   readonly headers?: Headers | undefined
   /** Where the object is listed, if not just above its path. It is asked when a 404 may be a gateway's. */
   readonly collection?: Path | undefined
+  /** @internal For each segment of the path, whether it names an object. */
+  readonly ids?: ReadonlyArray<boolean> | undefined
   /** For a list: in place of the client's. */
   readonly paging?: Paging | undefined
   /** @internal What tells a list's items apart. */

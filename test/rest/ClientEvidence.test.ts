@@ -155,6 +155,25 @@ describe("a 404", () => {
     expect(await run(Effect.result(stable.delete(path.split("/"))))).toMatchObject(outcome)
   })
 
+  test.each<[string, Record<string, Answer>, string]>([
+    ["/v1/maintenance", { "/v1": [200, {}] }, "Failure"],
+    ["/v1/archive/a", { "/v1/archive": [200, []] }, "Failure"],
+    ["/v1/things/b", { "/v1/things": [200, [{ id: "b" }]] }, "Failure"],
+    ["/v1/things/b", {}, "Success"]
+  ])("that is plain, after a redirect to %s and beside %j, is a %s", async (location, routes, _tag) => {
+    const moved: Answer = [301, "", { location }]
+    const { stable } = await asking({ "/v1/things/a": moved, "/v1/things": [200, []], ...routes }, [404, "Not found"])
+    expect(await run(Effect.result(stable.get(thing, any)))).toMatchObject({ _tag })
+  })
+
+  test("for a child is believed once its parent is known to be gone, though nothing above it can be listed", async () => {
+    const { stable } = await asking({ "/v1/orgs/o/repos": [200, []] }, [404, { message: "Not Found" }])
+    const child = stable.find(["repos", "o", "r", "labels", "1"])
+    expect(await failure(child)).toMatchObject({ absence: "unproven" })
+    await run(stable.find(["repos", "o", "r"], { collection: ["orgs", "o", "repos"] }))
+    expect(await run(child)).toBeNull()
+  })
+
   test("that is empty is confirmed by the collection that the query names", async () => {
     const { stable } = await asking({ "/v1/orgs/o/repos": [200, []] })
     expect(await run(stable.find(["repos", "o", "r"], { collection: ["orgs", "o", "repos"] }))).toBeNull()

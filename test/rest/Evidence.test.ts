@@ -102,6 +102,37 @@ describe("gone", () => {
     }
   )
 
+  const listed = { requests: { read: { list: true } } }
+  test.each<[string, object, Record<string, Answer>, boolean]>([
+    ["/zones/{zone}/things/{name}", {}, { "/v1/zones": [200, []] }, true],
+    ["/zones/{zone}/things/{name}", {}, { "/v1/zones/z": [404, { message: "No such zone." }] }, true],
+    ["/zones/{zone}/things/{name}", listed, { "/v1/zones": [200, []] }, true],
+    ["/things/{zone}/{name}", {}, { "/v1/things": [200, []] }, true],
+    ["/zones/{zone}/dns/things/{name}", {}, { "/v1/zones": [200, []] }, true],
+    ["/zones/{zone}/dns/things/{name}", {}, { "/v1/zones/z": [200, { name: "z" }] }, false],
+    ["/zones/{zone}/things/{name}", listed, { "/v1/zones/z": [200, { name: "z" }] }, false],
+    ["/things/{zone}/{name}", {}, { "/v1": [200, { healthy: true }] }, false]
+  ])("a child at %s with %j, where only %j answers, is gone: %s", async (path, options, routes, isGone) => {
+    const object = { zone: "z", name: "n" }
+    let answer = (url: string): Answer => [200, url.endsWith("/n") ? object : [object]]
+    const lab = await start(
+      () => ({ zone: name, name }),
+      { path, ...options },
+      ({ url }) => answer(url)
+    )
+    await lab.adopt("z/n", object)
+    answer = (url) => routes[url] ?? [404, { message: "Not Found" }]
+    const { changes, diagnostics } = await lab.harness.plan({ resources: { [it]: object } })
+    expect([changes[it], diagnostics.length]).toEqual(isGone ? ["create", 0] : [undefined, 1])
+  })
+
+  test("an object that its collection still lists is not offered for removal from the state", async () => {
+    const { error } = await turning(({ url }) => (url === "/v1/things" ? [200, [{ id: "o1" }]] : [404]))
+    const said = await error(undefined, { refresh: false })
+    expect(said).toContain("still lists it")
+    expect(said).not.toContain("state rm")
+  })
+
   test("a destroy in a withdrawn preview fails", async () => {
     let withdrawn = false
     const { apply, error, state } = await start(
@@ -118,7 +149,8 @@ describe("gone", () => {
   test.each<Answer>([
     [200, { ok: true }],
     [200, ""],
-    [404, { message: "No such route." }]
+    [404, ""],
+    [404, { message: "No such thing." }]
   ])("a delete that is answered with %i %j and leaves the object fails", async (...answer) => {
     const { error, state } = await turning(({ method }) => (method === "DELETE" ? answer : undefined))
     expect(await error()).toContain("still shows the object")

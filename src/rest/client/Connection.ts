@@ -151,7 +151,11 @@ export const make = (shared: Shared, own: Version, rest: ReadonlyArray<Version>)
     const { method, fresh, repeatable = method !== "POST" } = call
     return Effect.flatMap(Retry.onFault(attempt(call, hops), { firstDelay, repeatable, fresh }), ([reply, onward]) => {
       if (!onward) return Effect.succeed(hops > 0 ? { ...reply, moved: Address.pathOf(root, call.url) } : reply)
-      if (onward.method === method || method === "DELETE") return send(onward, hops + 1)
+      if (onward.method === method || method === "DELETE")
+        return Effect.mapError(send(onward, hops + 1), (fault) => ({
+          moved: Address.pathOf(root, onward.url) ?? [],
+          ...fault
+        }))
       // The write is done, so its result may be slow to show, and no failure to read it means that nothing happened.
       const result = send({ ...onward, fresh: true }, hops + 1)
       return Effect.mapError(result, (fault): Fault.Fault => ({ ...fault, kind: "final", mayHaveActed: true }))

@@ -1,5 +1,5 @@
 /** Reads a reply that is no success: what to tell the operator, whether to try again, and whether the service acted. */
-import type { Reply } from "../Api.ts"
+import type { Path, Reply } from "../Api.ts"
 import { lookForIt } from "../RestError.ts"
 import type { Service, Verdict } from "../Service.ts"
 import * as Gateways from "./Gateways.ts"
@@ -18,6 +18,8 @@ export interface Fault {
   readonly requestId?: string | undefined
   /** Of `gone`: whether `classify` said so, or the body is the service's own. Without either it may be a gateway's. */
   readonly evidence?: "classified" | "format" | undefined
+  /** The path at which a redirect ended. It is empty if that is outside the version. */
+  readonly moved?: Path
   /** A 404 that could not be taken for `gone`. */
   readonly absence?: "unproven"
   /** The reply is a web page. */

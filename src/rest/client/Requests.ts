@@ -94,6 +94,9 @@ export const make = (version: Connected): Api => {
       return worded(label(method, Address.path(path)), run(call, now))
     })
 
+  /** What was last found to be gone. A parent is refreshed before its children, whose collections have gone with it. */
+  const gone = new Set<string>()
+
   /** Sends a request for which a 404 would change state. */
   const proving = (call: Call, query: Query | undefined): Attempt<Reply> =>
     Absence.proven(send(call), () => ({
@@ -101,9 +104,14 @@ export const make = (version: Connected): Api => {
       preview: name === "stable" ? undefined : name,
       path: call.path,
       collection: query?.collection,
+      ids: query?.ids,
+      isGone: (path) => gone.has(Address.path(path)),
       expected: call.method === "GET" && recent.mayBeMissing(call.path),
       look: (path) => send(callTo("GET", path))
-    }))
+    })).pipe(
+      Effect.tapError(({ kind }) => Effect.sync(() => kind === "gone" && gone.add(Address.path(call.path)))),
+      Effect.tap(() => Effect.sync(() => gone.delete(Address.path(call.path))))
+    )
 
   const read = (call: Call, query: Query | undefined, now: number): Attempt<Reply> => {
     const once = proving({ ...call, batched: Json.isBlank(call.headers ?? null) }, query)

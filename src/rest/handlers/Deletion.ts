@@ -17,7 +17,8 @@ export const remove = (means: Means, state: Json): Step<void> =>
     const send = ($etag?: string) =>
       Effect.flatMap(Sending.request(means, form, { ...state, $etag }, { body }), api.request).pipe(
         Effect.catchIf(
-          (error) => error.absence === "proven",
+          // The read that follows decides, if there is one.
+          ({ absence }) => absence === "proven" || (absence === "unproven" && endpoint.path.key !== undefined),
           () => Effect.succeed(null)
         )
       )

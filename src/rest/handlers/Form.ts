@@ -111,7 +111,11 @@ export const make = (
         path: segments,
         query: {
           parameters: { ...at.parameters(object), ...Template.filled(shape, query, object) },
-          headers: Template.filled(shape, headers, object)
+          headers: Template.filled(shape, headers, object),
+          // A path that ends in no attribute is that of the only such object, unless it is a list's.
+          ids: at.segments.map(
+            (one, index, all) => one.includes("{") || (index === all.length - 1 && !("list" in request && request.list))
+          )
         }
       }))
   }
