@@ -83,8 +83,9 @@ function* reading(path: string): Generator<void, Content> {
     // Without O_NONBLOCK, opening a pipe that has no writer never returns.
     file = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK)
     const isPipe = fstatSync(file).isFIFO()
-    const buffer = Buffer.allocUnsafe(maxBytes + 1)
+    let buffer = Buffer.allocUnsafe(2048)
     for (let size = 0, waited = 0; size <= maxBytes; ) {
+      if (size === buffer.length) buffer = Buffer.concat([buffer], size * 4)
       const count = readSome(file, buffer, size)
       if (count === 0 && (size > 0 || !isPipe)) return asText(legacyHookDecode(buffer.subarray(0, size)))
       if (count === 0 && waited >= wait.writer) return refused("is a pipe that nothing writes to")

@@ -94,15 +94,25 @@ test("no secret strays, no kill switch fails, and no object is written to a seco
   const heard: Array<Heard> = []
   const urls = [await listen(0, heard), await listen(1, heard)]
   const providers = [make(undefined), make(urls[0])]
-  // Making and removing folders is slow, so each case links to the same ones.
+  // Making and removing folders is slow, so the cases share them, and a harness serves until it holds an object.
   const kept = scratch()
   for (const folder of [".config", "home/.config/acme", "etc/acme"]) mkdirSync(join(kept, folder), { recursive: true })
+  const harnesses: Array<Harness.Harness | undefined> = []
+  onTestFinished(async () => void (await Promise.all(harnesses.map((one) => one?.close()))))
+  const harnessFor = async (index: number) => {
+    const last = harnesses[index]
+    if (last && Object.keys(last.state()).length === 0) return last
+    await last?.close()
+    const fresh = await Harness.open(providers[index] as Provider.Provider)
+    for (const folder of [".config", "home", "etc"]) symlinkSync(join(kept, folder), join(fresh.directory, folder))
+    harnesses[index] = fresh
+    return fresh
+  }
   const failed = new Map<number, object>()
   const counts = { applied: 0, beta: 0, updated: 0 }
   for (let seed = firstSeed; seed < firstSeed + cases; seed++) {
     const next = random(seed)
-    await using harness = await Harness.open(providers[seed % 2] as Provider.Provider)
-    for (const folder of [".config", "home", "etc"]) symlinkSync(join(kept, folder), join(harness.directory, folder))
+    const harness = await harnessFor(seed % 2)
     const written = new Set<Server>()
     for (const note of ["first", "second"]) {
       const dealt = deal(next, urls, seed % 2 === 1)

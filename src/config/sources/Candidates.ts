@@ -81,14 +81,14 @@ const otherFormat = /\.([cm]?[jt]s|toml|ini|hcl|tfvars|conf|cfg|env|properties|x
 /** The files that are not read, but may have been meant for this spot, by their paths from its folder. */
 const mistakesAt = ({ folder, stem, names, lookalikes }: Spot, list: typeof entriesOf) => {
   const like = (path: string): ReadonlyArray<string> => {
-    const [start, wanted] = [basename(path).replace(/^\./, "").toLowerCase(), plainName(`${basename(path)}.yaml`)]
+    const start = basename(path).replace(/^\./, "").toLowerCase()
     return list(join(folder, dirname(path)))
       .filter((entry) => entry.toLowerCase().includes(start))
       .filter((entry) => {
         const plain = plainName(entry.replace(otherFormat, ".yaml"))
         // `acme.yaml` is not `.acme.yaml`, but `acmerc.yaml` is nothing else than `.acmerc.yaml`.
         const isDotted = path === stem || entry.startsWith(".") === basename(path).startsWith(".")
-        return isDotted && (plain === wanted || plain === plainName(basename(path)))
+        return isDotted && [".yaml", ""].some((end) => plain === plainName(basename(path) + end))
       })
       .map((entry) => join(dirname(path), entry))
   }
