@@ -13,6 +13,16 @@ export interface Shape {
   /** The only values that it can have. Empty if it is no enum. */
   readonly members: ReadonlyArray<string | number>
   readonly facts: Facts
+  /** The declared schemas that it inherits from, the nearest first. */
+  bases?(): ReadonlyArray<Shape>
+  /** Its forms, if a discriminator tells them apart. */
+  forms?(): Forms | undefined
+}
+
+export interface Forms {
+  readonly discriminator: string
+  /** By the discriminator's value. Each has the properties that all share too, but not the discriminator. */
+  readonly shapes: ReadonlyMap<string, Shape>
 }
 
 export interface Property {

@@ -9,8 +9,16 @@ import * as GateCheck from "../../src/stages/check/GateCheck.ts"
 import * as KitTypes from "../../src/stages/check/KitTypes.ts"
 import * as DescriptionFiles from "../../src/stages/DescriptionFiles.ts"
 import { snake } from "../../src/stages/generate/Code.ts"
+import { isNode, node } from "../../src/stages/readers/Node.ts"
 import { json as body, collection, crd, object, openApi, ref, saved, string, widgets } from "./Documents.ts"
 import * as Generated from "./Generated.ts"
+
+const merged = (held: unknown, sent: object): object => ({
+  ...node(held),
+  ...Object.fromEntries(
+    Object.entries(sent).map(([key, one]) => [key, isNode(one) ? merged(node(held)[key], one) : one])
+  )
+})
 
 /** A service with `/v1` and `/beta` over the same objects. It logs each write. */
 const serve = async () => {
@@ -20,7 +28,7 @@ const serve = async () => {
     const [, version, , id = `w${writes.length}`] = url.split("/")
     const sent = method === "POST" || method === "PATCH" ? ((await json(request)) as object) : undefined
     if (method !== "GET") writes.push(`${method} ${version} ${JSON.stringify(sent)}`)
-    if (sent) objects.set(id, { ...objects.get(id), ...sent, id })
+    if (sent) objects.set(id, { ...merged(objects.get(id), sent), id })
     const found = headers.authorization === "Bearer secret" && objects.get(id)
     if (method === "DELETE") objects.delete(id)
     response.writeHead(found ? 200 : 404, { "content-type": "application/json" })
@@ -114,7 +122,12 @@ test.each<[object, string]>([
   ],
   [{ schemas: { Gadget: { tier: { omit: true } } } }, "no generated type has the schema Gadget"],
   [{ schemas: { Widget: { tier: { default: [] } } } }, "the default of Widget.tier does not fit"],
-  [{ schemas: { Widget: { tier: { replaces: true } } } }, "replaces"],
+  [
+    { schemas: { Widget: { tier: { replaces: true } } } },
+    "schemas.Widget.tier.replaces is not an option. Did you mean replace?"
+  ],
+  [{ schemas: { Widget: { tier: { set: 1 } } } }, "schemas.Widget.tier.set: Expected boolean"],
+  [{ schemas: { Widget: { tier: { name: "name" } } } }, "tier and name of Widget would both be named name"],
   [{ types: { gadget: { from: "/gadgets/{id}" } } }, "gadget is from /gadgets/{id}, which neither description"],
   [{ types: { "../a": { from: "/widgets/{id}" } } }, "cannot name a resource"],
   [{ types: { widget: { from: "/widgets/{id}", key: "slug" } } }, "no property is known to give {id}"]
@@ -207,6 +220,132 @@ test("the forms of a oneOf share one object, and one form's default is not sent 
     'POST v1 {"name":"a","sink":{"type":"http","url":"u"}}',
     'PATCH v1 {"sink":{"type":"queue","url":null,"topic":"t"}}'
   ])
+})
+
+const turbo = { type: "boolean", default: false }
+
+test("a gated default is not sent unasked, and comes back when the value is removed", async () => {
+  const [project, { writes, env }] = [await init(widgets({}), widgets({ turbo }, "beta")), await serve()]
+  const steps = [{}, { turbo: true }, {}].map((more, at) => ({
+    provider: { use_beta: at > 0 },
+    resources: { [widget]: { name: "a", ...more } }
+  }))
+  await Scenario.run(await project.load(), steps, { env })
+  expect(writes.slice(0, -1)).toEqual([
+    'POST v1 {"name":"a"}',
+    'PATCH beta {"turbo":true}',
+    'PATCH beta {"turbo":false}'
+  ])
+})
+
+test("a feature's default is left to the service, and cannot be given", async () => {
+  const project = await init(widgets({}), widgets({ turbo }))
+  expect((await fieldsOf(project)).turbo?.mode).toBe("optionalComputed")
+  await expect(project.generate({ schemas: { Widget: { turbo: { default: false } } } })).rejects.toThrow(
+    "while its gate is closed"
+  )
+})
+
+test.each([
+  [["https://a.test/v1", "https://a.test/beta"], '{ stable: origin + "/v1", beta: origin + "/beta" }'],
+  [["/v2beta1/", "/v2"], '{ stable: origin + "/v2", beta: origin + "/v2beta1" }'],
+  [["https://a.test/v1", "https://sandbox.test/beta"], '{ stable: origin + "/v1" }']
+])("each version takes its own of the servers %j", async (urls, versions) => {
+  const servers = urls.map((url) => ({ url }))
+  const { folder } = await init({ ...widgets({ glow: { ...string, "x-beta": true } }), servers })
+  expect(filesIn(folder).join()).toContain(versions)
+})
+
+test("a computed preview that no gate can hold is left out with a note", async () => {
+  const { said, generate } = await init(widgets({ score: { ...string, readOnly: true, "x-beta": true } }))
+  expect(said).toContain("Widget.score is left out")
+  expect(await generate({ schemas: { Widget: { score: { omit: true } } } })).not.toContain("left out")
+})
+
+test("a correction of a base serves what inherits from it, unless that has its own", async () => {
+  const Base = object({ id: { ...string, readOnly: true }, zone: string, tier: string })
+  const schemas = { Base, Widget: { allOf: [ref("Base"), object({ name: string })] } }
+  const project = await init(openApi(schemas, collection("/widgets", ref("Widget"))))
+  await project.generate({
+    schemas: { Base: { zone: { default: "a" }, tier: { default: "a" } }, Widget: { tier: { default: "b" } } }
+  })
+  expect(await fieldsOf(project)).toMatchObject({ zone: { fallback: "a" }, tier: { fallback: "b" } })
+})
+
+test("the correction echo sends an element's id back", async () => {
+  const project = await init(
+    widgets({ parts: { type: "array", items: object({ id: { ...string, readOnly: true }, size: string }) } })
+  )
+  await project.generate({ schemas: { "Widget.parts": { id: { echo: true } } } })
+  expect(filesIn(project.folder).join()).toContain("parts: { names: { id: { echo: true } } }")
+})
+
+const sinks = (version: string, inHttp: object = {}, more: object = {}) => {
+  const forms = {
+    Web: { allOf: [ref("Sink"), object({ url: string, retries: { type: "integer", default: 3 }, ...inHttp })] },
+    Queue: object({ topicName: string }, { required: ["topicName"] }),
+    ...more
+  }
+  const Sink = object(
+    { type: string, note: string },
+    {
+      oneOf: [...Object.keys(forms).map(ref), object({ type: { const: "log" }, level: string })],
+      discriminator: { propertyName: "type", mapping: { http: ref("Web").$ref } }
+    }
+  )
+  const Widget = object({
+    id: { ...string, readOnly: true },
+    sink: ref("Sink"),
+    all: { type: "array", items: ref("Sink") }
+  })
+  return openApi({ ...forms, Sink, Widget }, collection("/widgets", ref("Widget")), version)
+}
+
+test("a oneOf with a discriminator has one attribute for each form", async () => {
+  const [project, { writes, env }] = [await init(sinks("v1")), await serve()]
+  const [http, queue] = [{ http: { url: "u" } }, { queue: { topic_name: "t", note: "n" } }]
+  const step = (given: object) => ({ resources: { [widget]: { ...given } } })
+  await Scenario.run(
+    await project.load(),
+    [
+      { ...step({ sink: { ...http, ...queue } }), expect: { errors: ["sink"] } },
+      { ...step({ sink: http, all: [queue, { log: { level: "l" } }] }), verifyImport: { [widget]: { id: "w0" } } },
+      step({ sink: queue })
+    ],
+    { env }
+  )
+  const [web, topic] = [
+    { type: "http", url: "u", retries: 3 },
+    { type: "Queue", topicName: "t", note: "n" }
+  ]
+  expect(writes.slice(0, -1).map((one) => JSON.parse(one.replace(/^\w+ v1/, "")))).toEqual([
+    { sink: web, all: [topic, { type: "log", level: "l" }] },
+    { sink: { ...topic, url: null, retries: null }, all: null }
+  ])
+})
+
+test.each([
+  ["sink.mail", sinks("beta", {}, { Mail: object({ to: string }) }), { mail: { to: "a" } }],
+  ["sink.http.http3", sinks("beta", { http3: string }), { http: { url: "u", http3: "on" } }]
+])("%s is only in beta, and the stable API never hears of it", async (path, beta, gated) => {
+  const project = await init(sinks("v1"), beta)
+  const [provider, { writes, env }] = [await project.load(), await serve()]
+  const step = (sink: object, use_beta: boolean) => ({ resources: { [widget]: { sink } }, provider: { use_beta } })
+  const queue = { queue: { topic_name: "t" } }
+  await Scenario.run(
+    provider,
+    [
+      step({ http: { url: "u" } }, false),
+      { ...step(gated, false), expect: { errors: [`${path} needs beta`] } },
+      step(queue, false),
+      step(gated, true),
+      step(queue, true)
+    ],
+    { env }
+  )
+  expect(writes.filter((one) => /v1.*(Mail|"to"|http3|\{\}|"type":null)/.test(one))).toEqual([])
+  const pair = await DescriptionFiles.read(project.from, project.beta)
+  expect(GateCheck.of(pair, KitTypes.of(provider), new Map())).toEqual([])
 })
 
 test("Google's id and update mask go in the query", async () => {

@@ -112,6 +112,8 @@ export default Provider.make("${name}", { config, resources })
 `
 
 const sampleOf = (holds: Holds): unknown => {
+  if (holds.kind === "oneOf")
+    return Object.fromEntries(holds.fields.slice(0, 1).map((one) => [one.name, sampleOf(one.holds)]))
   if (holds.kind !== "object")
     return {
       list: [],

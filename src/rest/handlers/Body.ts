@@ -123,7 +123,11 @@ const encoded = (one: Member, place: Place, writing: Writing): unknown => {
 const cleared = (one: Member, { prior }: Place, isShared: boolean, writing: Writing): unknown => {
   if (!isShared) return null
   if ((prior ?? null) === null || writing.replacing) return undefined
-  return Object.fromEntries(Names.places(one).map((key) => [key, null]))
+  // A gated property is named only to its own API, and only if it was set.
+  const members = one.members.filter(
+    ({ name, field }) => !field.options.gate || (!writing.omit?.(field) && (member(prior, name) ?? null) !== null)
+  )
+  return Object.fromEntries(Names.places({ ...one, members }).map((key) => [key, null]))
 }
 
 /** Undefined for an attribute that is not sent. */

@@ -54,7 +54,9 @@ const ofAttributes = (type: KitType, sightings: ReadonlyMap<string, Sightings.Si
         const why = doubt ?? (type.searches && prefix === "" && !Field.isComputed(field) && "it may be a filter")
         if (why) return [{ kind: "unmatched", subject, detail: why }]
         const similar = nearest(property, seen.siblings)
-        return [{ kind: "withdrawn", subject, detail: similar ? `${property}. Is it ${similar} now?` : property }]
+        return [
+          { kind: "withdrawn", subject, detail: similar ? `${property}. The nearest name is ${similar}` : property }
+        ]
       }
       const isStable = seen.v1.length > 0
       const isGated = Field.gateOf(field) !== undefined && !field.options.gatedValues

@@ -8,6 +8,7 @@ export type Holds =
   | { readonly kind: "String" | "Boolean" | "Int" | "BigInt" | "Number" | "Unknown" | "json" }
   | { readonly kind: "list" | "set" | "map"; readonly element: Holds }
   | { readonly kind: "object"; readonly schema: string; readonly fields: ReadonlyArray<Draft> }
+  | { readonly kind: "oneOf"; readonly schema: string; readonly fields: ReadonlyArray<Draft> }
 
 export interface Draft {
   readonly name: string
@@ -33,4 +34,4 @@ export const distinct = (drafts: ReadonlyArray<Draft>): ReadonlyArray<Draft> => 
 
 /** The attributes inside, whatever collections stand around them. */
 export const fieldsOf = (holds: Holds): ReadonlyArray<Draft> =>
-  "element" in holds ? fieldsOf(holds.element) : holds.kind === "object" ? holds.fields : []
+  "element" in holds ? fieldsOf(holds.element) : "fields" in holds ? holds.fields : []

@@ -18,6 +18,7 @@ const OfProperty = Schema.Struct({
   unset: optional(Schema.Unknown),
   readAs: optional(Schema.String),
   set: flag,
+  echo: flag,
   rules: optional(Schema.Literal(false)),
   gate: flag,
   description: optional(Schema.String),
@@ -63,6 +64,8 @@ export const declaration = (seen: Seen): string => `interface OfProperty {
   readAs?: string
   /** The order of its elements means nothing. */
   set?: boolean
+  /** It is computed, and writes send it back, as for the id of a list's element. */
+  echo?: boolean
   /** Leaves out the description's bounds, pattern and values. */
   rules?: false
   /** False removes the gate once it has graduated. True gates it although the stable description has it. */
@@ -102,12 +105,23 @@ interface Properties {
 ${Array.from(seen, ([schema, names]) => `  ${key(schema)}: ${Array.from(names, literal).join(" | ")}\n`).join("")}}
 `
 
+const hint = (given: string, names: Iterable<string>): string => {
+  const similar = nearest(given, names)
+  return similar === undefined ? "" : ` Did you mean ${similar}?`
+}
+
 /** The default export of the author's file. */
 export const decode = (exported: unknown): Corrections => {
   try {
     return Schema.decodeUnknownSync(All)(exported, { onExcessProperty: "error" })
   } catch (error) {
-    return refuse(file, (error as Error).message.replace(/\s*\n\s*/g, " "))
+    const message = (error as Error).message.replace(/\s*\n\s*/g, " ")
+    const [, problem, at] = /^(.*?) at \["(.*)"\]$/.exec(message) ?? []
+    if (!problem || !at) return refuse(file, message)
+    const path = at.split('"]["')
+    if (!problem.includes("excess")) return refuse(file, `${path.join(".")}: ${problem}.`)
+    const { fields } = path.length === 1 ? All : path[0] === "types" ? OfType : OfProperty
+    return refuse(file, `${path.join(".")} is not an option.${hint(path.at(-1) ?? "", Object.keys(fields))}`)
   }
 }
 
@@ -130,10 +144,6 @@ export const of = (
 
 /** Refuses every correction that met nothing. */
 export const demandUsed = ({ schemas = {} }: Corrections, seen: Seen): void => {
-  const hint = (given: string, names: Iterable<string>) => {
-    const similar = nearest(given, names)
-    return similar === undefined ? "" : ` Did you mean ${similar}?`
-  }
   const stale = Object.entries(schemas).flatMap(([schema, properties]) => {
     const names = seen.get(schema)
     if (!names)

@@ -17,7 +17,6 @@ export interface Generated {
   /** By path from the project's folder. */
   readonly files: ReadonlyMap<string, string>
   readonly outlines: ReadonlyArray<Outline.Outline>
-  /** For the author: the gates that could go now. */
   readonly notes: ReadonlyArray<string>
 }
 
@@ -75,12 +74,7 @@ export const make = (pair: Pair, corrections: Corrections.Corrections, before: G
   const { text, clients } = Modules.api(pair, outlines)
   return {
     outlines,
-    notes: outlines.flatMap(({ name, graduated }) =>
-      graduated.map(
-        (path) =>
-          `${[name, path].filter(Boolean).join(": ")} has graduated, and keeps its gate until you give it gate: false in ${Corrections.file}.`
-      )
-    ),
+    notes: [...new Set(outlines.flatMap(({ notes }) => notes))],
     files: new Map([
       ...Array.from(
         clients,

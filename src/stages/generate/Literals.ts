@@ -1,6 +1,6 @@
 /** Turns a default from a description or a correction into a value that an attribute can take. */
 import { limits } from "../Description.ts"
-import { isNode } from "../readers/Node.ts"
+import { isNode, node } from "../readers/Node.ts"
 import type { Holds } from "./AttributeDraft.ts"
 
 /** The service's JSON as an attribute's value. Undefined if it does not fit. */
@@ -11,6 +11,13 @@ export const fromJson = (holds: Holds, json: unknown, depth = 0): unknown => {
     case "set": {
       const elements = Array.isArray(json) ? json.map((one) => fromJson(holds.element, one)) : [undefined]
       return whole(elements, elements)
+    }
+    case "oneOf": {
+      const forms = holds.fields.map(({ name, holds, mapping }) => {
+        const isIt = Object.entries(node(mapping.when)).every(([key, value]) => node(json)[key] === value)
+        return [name, isIt ? fromJson(holds, json) : null] as const
+      })
+      return forms.some(([, value]) => value) ? Object.fromEntries(forms) : undefined
     }
     case "map":
     case "object": {

@@ -45,15 +45,15 @@ export const resource = ({ name, fields, options, unmixed }: Outline, client: st
   }
   const holdsOf = (holds: Holds): Code => {
     if ("element" in holds) return call(`Attribute.${holds.kind}`, holdsOf(holds.element))
-    if (holds.kind !== "object") return code(`Schema.${holds.kind === "json" ? "String" : holds.kind}`)
-    return constant(holds.schema, "Object", call("Attribute.object", declared(holds.fields)).text)
+    if (!("fields" in holds)) return code(`Schema.${holds.kind === "json" ? "String" : holds.kind}`)
+    return constant(holds.schema, "Object", call(`Attribute.${holds.kind}`, declared(holds.fields)).text)
   }
   const declared = (drafts: ReadonlyArray<Draft>): object =>
     Object.fromEntries(drafts.map((one) => [one.name, call(`Attribute.${one.mode}`, holdsOf(one.holds), one.options)]))
   const namesOf = (drafts: ReadonlyArray<Draft>): object | undefined => {
     const entries = drafts.flatMap(({ name, at, mapping, holds }): ReadonlyArray<readonly [string, unknown]> => {
       if (at.length === 0) return [[name, null]]
-      const place = at.some((key) => key === "" || key.includes(".")) ? at : at.join(".")
+      const place = mapping.when ? "." : at.some((key) => key === "" || key.includes(".")) ? at : at.join(".")
       const rest = { ...mapping, names: namesOf(fieldsOf(holds)) }
       const entry = { at: place === conventions[style](name) ? undefined : place, ...rest }
       if (Object.values(rest).some((one) => one !== undefined)) return [[name, entry]]

@@ -14,14 +14,14 @@ export interface Outline {
   readonly fields: ReadonlyArray<Draft>
   /** The base of each version that it uses. */
   readonly bases: { readonly stable: string; readonly beta?: string }
-  /** Whether a gated property can be given only when the object is created. */
+  /** Whether a gated property can be given only when the object is created, or is a form, with no stable part to write first. */
   readonly unmixed: boolean
   /** For `Rest.resource`, apart from `client`, `case` and `names`. */
   readonly options: Readonly<Record<string, unknown>>
   /** The paths behind its gate: `""` for the whole type, and `PATH=VALUE` for one value. */
   readonly gated: ReadonlyArray<string>
-  /** Those of them that the stable description has by now. */
-  readonly graduated: ReadonlyArray<string>
+  /** For the author: the gates that could go now, and what was left out. */
+  readonly notes: ReadonlyArray<string>
 }
 
 export interface Context {
@@ -108,7 +108,7 @@ export const of = (
   const stable = v1 || kubernetes ? home.read.base : stableBase(pair, home.read)
   const api = beta !== undefined && (beta.read.base !== stable || pair.v1.origin !== pair.beta.origin)
 
-  const [kept, gated, graduated] = [new Set(before), [] as Array<string>, [] as Array<string>]
+  const [kept, gated, notes] = [new Set(before), [] as Array<string>, [] as Array<string>]
   let attributes = 0
   const subject: Properties.Subject = {
     corrections,
@@ -118,9 +118,13 @@ export const of = (
     gated: (path, isBetaOnly, wish) => {
       const is = isBetaOnly || (wish ?? kept.has(path))
       if (is) gated.push(path)
-      if (is && !isBetaOnly && !wish) graduated.push(path)
+      if (is && !isBetaOnly && !wish)
+        subject.note(
+          `${path ? `${name}: ${path}` : name} has graduated, and keeps its gate until you give it gate: false`
+        )
       return is
     },
+    note: (text) => void notes.push(`${text} in ${Corrections.file}.`),
     count: () => {
       if (++attributes > mostAttributes)
         refuse(
@@ -148,15 +152,15 @@ export const of = (
   const requests = Addressing.requests(home, fields, path, given)
   const merges = kubernetes || home.update?.mediaTypes.some((type) => type.includes("merge-patch"))
   const isRouted = api && gated.length > 0
-  const isFixed = ({ options, holds }: Draft): boolean =>
-    Boolean(options.gate && options.replace && !options.gatedValues) || fieldsOf(holds).some(isFixed)
+  const isFixed = ({ options, mapping, holds }: Draft): boolean =>
+    Boolean(options.gate && (options.replace || mapping.when) && !options.gatedValues) || fieldsOf(holds).some(isFixed)
   return {
     name,
     fields,
     bases: { stable, ...(isRouted && { beta: beta.read.base }) },
     unmixed: isRouted && !isWhole && fields.some(isFixed),
     gated,
-    graduated,
+    notes,
     options: {
       description: (versions.v1.read ?? versions.beta.read)?.facts.description,
       gate: isWhole ? subject.gate.name : undefined,

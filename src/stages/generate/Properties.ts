@@ -1,5 +1,5 @@
 /** Decides the attributes for the properties of an object, from its schemas in both versions and the author's corrections. */
-import { identityOf, innermost, type Pair, type Property, refuse, type Shape } from "../Description.ts"
+import { identityOf, innermost, type Pair, type Property, plain, refuse, type Shape } from "../Description.ts"
 import { membersBeyond } from "../Differences.ts"
 import { isNode } from "../readers/Node.ts"
 import { type Draft, distinct, type Holds, type Roles } from "./AttributeDraft.ts"
@@ -21,6 +21,8 @@ export interface Subject {
   readonly gate: { readonly name: Code; readonly api: boolean }
   /** Counts the attributes, and refuses too many. */
   count(): void
+  /** Tells the author of something that was not generated. */
+  note(text: string): void
 }
 
 export interface Known extends Corrections.OfProperty {
@@ -57,6 +59,34 @@ const scalars = { string: "String", boolean: "Boolean", integer: "Int", number: 
 /** Deeper than this, a value is given as JSON. */
 const deepest = 16
 
+/** An object with a discriminator as one attribute for each form, if every form can be an object that has attributes. */
+const formsOf = (subject: Subject, shape: Shape, versions: Versions, place: Place): Holds | undefined => {
+  const discriminator = place.within.computed ? undefined : shape.forms?.()?.discriminator
+  if (discriminator === undefined || place.above.length >= deepest) return undefined
+  const byForm = inside(versions, (one) => {
+    const forms = one.forms?.()
+    const properties = Array.from(
+      forms?.discriminator === discriminator ? forms.shapes : [],
+      ([name, shape]) => [name, { name, shape, required: false, navigation: false }] as const
+    )
+    return { ...plain("object"), name: one.name, properties: new Map(properties) }
+  })
+  const isFit = ({ shape }: Property) => shape.properties.size > 0 && !place.above.includes(identityOf(shape))
+  const all = [...present(byForm.v1), ...present(byForm.beta)]
+  if (!all.every(({ properties }) => properties.size > 0 && [...properties.values()].every(isFit))) return undefined
+  const schema = shape.name ?? place.schema
+  const fields = of(subject, byForm, place).map((one) => {
+    const [value] = one.at
+    if (one.holds.kind !== "object" || one.mode !== "optional" || one.options.default !== undefined)
+      refuse(
+        Corrections.file,
+        `the form ${schema}.${value} must be optional, with a property and no default. Mend or omit it.`
+      )
+    return { ...one, mapping: { when: { [discriminator]: value } } }
+  })
+  return fields.length > 0 ? { kind: "oneOf", schema, fields } : undefined
+}
+
 const holdsOf = (subject: Subject, shape: Shape, versions: Versions, place: Place): Holds => {
   const { kind, element, facts, members } = shape
   const asJson: Holds = { kind: place.within.collection ? "json" : "Unknown" }
@@ -64,6 +94,8 @@ const holdsOf = (subject: Subject, shape: Shape, versions: Versions, place: Plac
   const above = [...place.above, identityOf(shape)]
   if (kind === "any" || isRound) return asJson
   if (kind === "object") {
+    const forms = formsOf(subject, shape, versions, { ...place, above })
+    if (forms) return forms
     const fields = of(subject, versions, { ...place, above })
     return fields.length > 0 ? { kind, schema: shape.name ?? place.schema, fields } : asJson
   }
@@ -119,7 +151,10 @@ const draftOf = (subject: Subject, outer: Versions, place: Place, key: string): 
   const { shape } = property
   const holders = [...present(outer.v1), ...present(outer.beta)].filter(({ properties }) => properties.has(key))
   const schemas = [...new Set(holders.map(({ name }) => name ?? place.schema))]
-  const given = Corrections.of(subject.corrections, subject.seen, schemas, key)
+  const bases = holders
+    .flatMap((one) => one.bases?.() ?? [])
+    .flatMap(({ name, properties }) => (name !== undefined && properties.has(key) ? name : []))
+  const given = Corrections.of(subject.corrections, subject.seen, [...bases.reverse(), ...schemas], key)
   const says = (fact: "readOnly" | "writeOnly" | "immutable" | "deprecated" | "zeroed") =>
     present(sent).some((one) => one.shape.facts[fact])
   const isWritten = (sent.create ?? sent.update) !== undefined && !says("readOnly") && !place.within.computed
@@ -139,7 +174,12 @@ const draftOf = (subject: Subject, outer: Versions, place: Place, key: string): 
     refuse(Corrections.file, `${where} is still only in beta, so it keeps its gate. Remove gate: false.`)
   // No operator sets a computed attribute, so only a gate with an API of its own can stand before one.
   const canGate = !place.within.gate && (!isComputed || subject.gate.api)
-  if (isBetaOnly && !canGate && !place.within.gate) return undefined
+  if (isBetaOnly && !canGate && !place.within.gate) {
+    subject.note(
+      `${where} is left out: it is computed and only in beta, and beta has no API of its own. To silence this, give it omit: true`
+    )
+    return undefined
+  }
   const isGated = canGate && subject.gated(path, isBetaOnly, fix.gate)
   const unread = fix.unread ?? (!isComputed && !isShown && !fix.readAs && !place.within.unread)
   const isFixed = says("immutable") || (sent.create !== undefined && sent.update === undefined)
@@ -165,8 +205,14 @@ const draftOf = (subject: Subject, outer: Versions, place: Place, key: string): 
   const fallback = "default" in fix ? fix.default : shape.facts.default
   const saysNothing = isNode(fallback) && Object.keys(fallback).length === 0 && !isFilled(holds)
   const usual = saysNothing ? undefined : fitted("default", fallback)
-  // A default would be sent while its gate is closed, or with another form, so there the service fills it in.
-  const isWithheld = isGated || (property.inForm === true && given.default === undefined)
+  // A default would be sent while its feature is closed, or with another form, so there the service fills it in.
+  const isFeature = isGated && !subject.gate.api
+  const isWithheld = isFeature || (property.inForm === true && given.default === undefined)
+  if (isFeature && (given.default ?? null) !== null)
+    refuse(
+      Corrections.file,
+      `the default of ${where} would be sent while its gate is closed. Give it mode: "optionalComputed" instead.`
+    )
   const optional =
     declared === "optional" && usual !== undefined && isWithheld && !unread ? "optionalComputed" : declared
   const mode = isComputed ? "computed" : isGated && optional === "required" ? "optional" : optional
@@ -213,6 +259,7 @@ const draftOf = (subject: Subject, outer: Versions, place: Place, key: string): 
       rules: rules.length > 0 ? rules : undefined
     },
     mapping: {
+      echo: fix.echo,
       unset: sensitive && unset !== undefined ? call("Redacted.make", unset) : unset,
       ...(holds.kind === "json" && { encode: code("Rest.json.encode"), decode: code("Rest.json.decode") }),
       ...fix.mapping
@@ -223,5 +270,14 @@ const draftOf = (subject: Subject, outer: Versions, place: Place, key: string): 
 export const of = (subject: Subject, versions: Versions, place: Place): ReadonlyArray<Draft> => {
   const shapes = [...present(versions.v1), ...present(versions.beta)]
   const keys = new Set(shapes.flatMap(({ properties }) => [...properties.keys()]))
-  return distinct([...keys].flatMap((key) => draftOf(subject, versions, place, key) ?? []))
+  const drafts = [...keys].flatMap((key) => draftOf(subject, versions, place, key) ?? [])
+  for (const one of drafts.filter(({ name, at }) => name !== (snake(at.join()) || "property"))) {
+    const other = drafts.find((draft) => draft !== one && draft.name === one.name)
+    if (other)
+      refuse(
+        Corrections.file,
+        `${one.at} and ${other.at} of ${place.schema} would both be named ${one.name}. Give another name.`
+      )
+  }
+  return distinct(drafts)
 }

@@ -6,15 +6,29 @@ import * as Shapes from "./Shapes.ts"
 
 const methods = ["get", "put", "post", "patch", "delete"]
 
-/** The first server, with the defaults of its variables. It may be a path alone. */
-const serverOf = (root: Node): string => {
+/** The origin and the path of a server's URL, which may be a path alone. */
+const partsOf = (url: string): ReadonlyArray<string | undefined> =>
+  /^(?:([a-z]*:?\/\/[^/]*))?([^?#]*)/i.exec(url)?.slice(1) ?? []
+
+const previewVersion = /\/(v\d[\w.]*-?)?(alpha|beta|preview)\d*(\/|$)/i
+
+/**
+ * The first server, with the defaults of its variables, or one at the same origin whose path has the version that is
+ * wanted. One at another origin may be a sandbox, with other objects.
+ */
+const serverOf = ({ root, previews }: Shapes.Source): string => {
   if (root.swagger !== undefined) {
     const schemes = list(root.schemes)
     const scheme = schemes.includes("http") && !schemes.includes("https") ? "http" : "https"
     return `${text(root.host) ? `${scheme}://${root.host}` : ""}${text(root.basePath) ?? ""}`
   }
-  const { url, variables } = node(list(root.servers)[0])
-  return (text(url) ?? "").replace(/\{([^{}]*)\}/g, (hole, name) => text(node(node(variables)[name]).default) ?? hole)
+  const urls = nodes(root.servers).map(({ url, variables }) =>
+    (text(url) ?? "").replace(/\{([^{}]*)\}/g, (hole, name) => text(node(node(variables)[name]).default) ?? hole)
+  )
+  const [usual = ""] = urls
+  const isWanted = ([origin, path = ""]: ReturnType<typeof partsOf>) =>
+    origin === partsOf(usual)[0] && previewVersion.test(path) === previews
+  return urls.find((url) => isWanted(partsOf(url))) ?? usual
 }
 
 const signInOf = (root: Node): SignIn | undefined => {
@@ -47,7 +61,7 @@ export const read = (source: Shapes.Source): Description => {
   )
   const shapes = Shapes.make(source, schemas)
   const shapeOf = (schema: unknown) => (isNode(schema) ? shapes.of(schema) : undefined)
-  const [, origin, base = ""] = /^(?:([a-z]*:?\/\/[^/]*))?([^?#]*)/i.exec(serverOf(root)) ?? []
+  const [origin, base = ""] = partsOf(serverOf(source))
 
   const operationOf = (path: string, item: Node, method: string): Operation => {
     const operation = node(item[method])

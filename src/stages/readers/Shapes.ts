@@ -1,6 +1,6 @@
 /** Reads the JSON Schemas of one document as shapes. A `$ref` is followed only when what it names is needed, and never out of the document. */
 import { unescape as percentDecode } from "node:querystring"
-import { type Facts, limits, type Property, refuse, type Shape } from "../Description.ts"
+import { type Facts, type Forms, limits, type Property, plain, refuse, type Shape } from "../Description.ts"
 import { entries, isNode, isPreview, list, type Node, node, nodes, number, text } from "./Node.ts"
 
 /** One parsed file, and how it is to be read. */
@@ -88,6 +88,11 @@ const factsOf = (parts: ReadonlyArray<Node>, kind: Shape["kind"]): Facts => {
     unresolved: parts.includes(unresolved)
   }
 }
+
+const valuesOf = (parts: ReadonlyArray<Node>): Shape["members"] =>
+  [...list(first(parts, "enum")), first(parts, "const")].filter(
+    (value) => typeof value === "string" || typeof value === "number"
+  )
 
 const unresolved: Node = {}
 
@@ -177,15 +182,50 @@ export const make = (
     )
   }
 
+  const basesOf = (parts: ReadonlyArray<Node>): ReadonlyArray<Shape> => parts.filter((part) => names.has(part)).map(of)
+
+  /** A form's value is its key in `mapping`, or else the constant that it declares, or else its name. */
+  const discriminated = (parts: ReadonlyArray<Node>): Forms | undefined => {
+    const { propertyName, mapping } = node(first(parts, "discriminator"))
+    const discriminator = text(propertyName)
+    const variants = parts.flatMap(variantsOf)
+    if (discriminator === undefined || variants.length === 0) return undefined
+    const mapped = Object.entries(node(mapping)).map(([value, to]) => [value, target(text(to) ?? "")] as const)
+    const shapes = new Map<string, Shape>()
+    for (const variant of variants.filter((one) => !hides(one))) {
+      const own = partsOf(variant).filter((part) => !parts.includes(part))
+      const named = own.slice(0, variant.$ref === undefined ? 1 : 2).find((part) => names.has(part))
+      const name = named && names.get(named)
+      const constants = nodes(own.map(({ properties }) => node(properties)[discriminator])).map(
+        (one) => of(one).members
+      )
+      const values = [
+        mapped.flatMap(([value, to]) => (to === named ? value : [])),
+        constants.find((members) => members.length === 1) ?? [],
+        name === undefined ? [] : [name]
+      ].find((some) => some.length > 0)
+      if (!values || own.some((part) => variantsOf(part).length > 1)) return undefined
+      const properties = new Map(propertiesOf([...parts, ...own], []))
+      properties.delete(discriminator)
+      const facts = { description: text(first(own, "description")) }
+      for (const value of values) {
+        if (typeof value !== "string" || shapes.has(value)) return undefined
+        shapes.set(value, {
+          ...plain("object", name, facts),
+          name,
+          properties,
+          bases: () => basesOf([...own, ...parts])
+        })
+      }
+    }
+    return { discriminator, shapes }
+  }
+
   const resolve = (schema: Node): Shape => {
     const parts = partsOf(schema)
     const forms = formsOf(parts)
     const own = ownKind(parts)
     const kind = common(own.length > 0 ? own : forms.flatMap(ownKind))
-    const valuesOf = (among: ReadonlyArray<Node>) =>
-      [...list(first(among, "enum")), first(among, "const")].filter(
-        (value) => typeof value === "string" || typeof value === "number"
-      )
     const closed = valuesOf(parts).length === 0 && forms.every((form) => valuesOf(form).length > 0)
     const facts = factsOf(parts, kind)
     // A schema that adds properties to the one that it refers to is another shape.
@@ -211,7 +251,9 @@ export const make = (
         return element()
       },
       members: [...new Set(closed ? forms.flatMap(valuesOf) : valuesOf(parts))],
-      facts
+      facts,
+      bases: () => basesOf(parts),
+      forms: () => discriminated(parts)
     }
     return shape
   }
