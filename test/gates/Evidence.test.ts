@@ -13,7 +13,13 @@ const it = "lab_disk.it"
 const open = async () => {
   const config = ProviderConfig.make({ beta: Attribute.optional(Schema.Boolean) })
   const gate = config.gate("beta", { enable: "beta", default: "closed" })
-  const api = { stable: {} as Body, gated: {} as Body, requests: [] as Array<string>, isOff: false, isGone: false }
+  const api = {
+    stable: {} as Body,
+    gated: {} as Body,
+    requests: [] as Array<string>,
+    isOff: false,
+    reply: undefined as object | null | undefined
+  }
   const put = (input: Body) => {
     api.requests.push("put")
     Object.assign(api, { stable: input, gated: {} })
@@ -36,7 +42,7 @@ const open = async () => {
       beta: {
         read: () => {
           api.requests.push("read beta")
-          return api.isGone ? null : { level: 1, ...api.gated }
+          return api.reply === undefined ? { level: 1, ...api.gated } : api.reply
         },
         write: (changes) => {
           api.requests.push("write beta")
@@ -102,13 +108,16 @@ test.each<[string, unknown, unknown]>([
   expect((await disk.apply({})).changes).toEqual({})
 })
 
-test("a refresh fails if the gate's API does not show an object that has values there", async () => {
+test.each([
+  [null, "Cannot read lab_disk from beta"],
+  [{ error: "try later" }, "The reply shows nothing of this lab_disk"]
+])("%j from the gate's read fails the refresh of an object that has values there", async (reply, summary) => {
   await using disk = await open()
   await disk.apply({ tint: "red" })
-  disk.api.isGone = true
+  disk.api.reply = reply
   expect(await disk.apply({ tint: "red" })).toMatchObject({
     ok: false,
-    diagnostics: [{ summary: "Cannot read lab_disk from beta" }]
+    diagnostics: [{ summary }]
   })
 })
 

@@ -56,8 +56,10 @@ export const read = (
           )
         unread(hidden)
       } else {
-        const foreign = definition.kind.managed && Recognition.foreign(call, current, attempt.success)
-        if (foreign) yield* call.report([foreign])
+        const doubt =
+          definition.kind.managed &&
+          (Recognition.foreign(call, current, attempt.success) ?? Recognition.unrelated(call, attempt.success))
+        if (doubt) yield* call.report([doubt])
         current = yield* justWritten
           ? operation.merge({ name: "read", gate }, current, attempt.success, { only, filling: true })
           : Refresh.merge(call, operation, gate, current, attempt.success, { only, discovering: purpose === "import" })

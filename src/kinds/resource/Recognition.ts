@@ -21,6 +21,12 @@ export const shown = ({ fields }: Field.ObjectShape, result: unknown): ReadonlyA
 const elsewhere =
   "Something other than the service may have answered, such as a gateway. Check the provider's address and any proxy. If the service did answer, report this to the provider's authors."
 
+const showsNothing = (type: string): Diagnostic.Diagnostic =>
+  Diagnostic.error(
+    `The reply shows nothing of this ${type}`,
+    `It has none of the object's attributes, so it was not believed. ${elsewhere}`
+  )
+
 /** An error if a read's result shows nothing of an object that has something to show. */
 export const blank = (
   { type, definition }: Call,
@@ -40,12 +46,7 @@ export const blank = (
     // A handler that names an optional attribute and has no value for it says that it is empty.
     return field.mode === "required" || (!(name in result) && !Zero.is(Value.get(object, name)))
   }
-  return [...fields].some(lacks)
-    ? Diagnostic.error(
-        `The reply shows nothing of this ${type}`,
-        `It has none of the object's attributes, so it was not believed. ${elsewhere}`
-      )
-    : undefined
+  return [...fields].some(lacks) ? showsNothing(type) : undefined
 }
 
 /** The known attributes that stay the same for one object: those that the service chose, or else those that it is found by. */
@@ -121,4 +122,12 @@ export const ofRead = (
     blank(call, object, result) ??
     (other && (imported ? isAlias : isNamesake)(call, object, result) ? undefined : other)
   )
+}
+
+/** An error if a gate's read has keys, and none that is an attribute. An empty result says that its values are empty. */
+export const unrelated = (call: Call, result: unknown): Diagnostic.Diagnostic | undefined => {
+  const names = Object.keys(result ?? {})
+  return names.length > 0 && !names.some((name) => call.definition.own.shape.fields.has(name))
+    ? showsNothing(call.type)
+    : undefined
 }

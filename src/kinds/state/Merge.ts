@@ -81,13 +81,28 @@ const object = (
 }
 
 /**
- * Whether an object with gated values is gone when the stable read leaves it out: it had an id to show, or has lost a
- * value. The gate's read may bring it back, with its defaults, so it stays if one of those would hide a cleared value.
+ * Whether an object that a read leaves out is gone, and not just empty. One with an id is, if it has lost a value or would
+ * stay only for a gated one. So is one with gated values that has lost another: the gate's read may bring it back, with
+ * its defaults, unless one of those would hide a cleared value.
  */
-const takesGatedAlong = (shape: Field.ObjectShape, before: Value.Value, unchanged: boolean): boolean => {
-  const stable = [...shape.fields].filter(([, { options }]) => !options.gate && !options.unread)
-  if (stable.some(([name, { mode }]) => mode === "computed" && Value.get(before, name) !== null)) return true
-  return !unchanged && Field.declarations(shape).every(([, { options, fallback }]) => options.gate || Zero.is(fallback))
+const isGone = (
+  field: Field.Field,
+  shape: Field.ObjectShape,
+  before: Value.Value,
+  unchanged: boolean,
+  { except }: Side
+): boolean => {
+  const isGated = except !== undefined && Field.holds(field, except)
+  const hasId = [...shape.fields].some(
+    ([name, { mode, options }]) =>
+      mode === "computed" && !options.gate && !options.unread && Value.get(before, name) !== null
+  )
+  if (hasId) return isGated || !unchanged
+  return (
+    isGated &&
+    !unchanged &&
+    Field.declarations(shape).every(([, { options, fallback }]) => options.gate || Zero.is(fallback))
+  )
 }
 
 /** A nested object that is there at most once. The result decides whether it is, unless the difference is hollow. */
@@ -115,9 +130,9 @@ const single = (
   // The result has no such object. It stays all the same if it held only what a service leaves out, such as defaults.
   const unchanged =
     shape.fields.size > 0 && Equality.equals(shape.type, Value.openAsNull(inner), Value.openAsNull(before))
-  const isGone =
-    side.keeps && side.except && Field.holds(field, side.except) && takesGatedAlong(shape, before, unchanged)
-  return isGone || (!unchanged && isHollow(shape, inner)) ? Field.absent(field) : wrap(inner)
+  return (side.keeps && isGone(field, shape, before, unchanged, side)) || (!unchanged && isHollow(shape, inner))
+    ? Field.absent(field)
+    : wrap(inner)
 }
 
 /**

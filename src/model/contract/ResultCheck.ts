@@ -159,6 +159,14 @@ const unknowns = (declared: Type.Type, given: Value.Value): Found => {
 export const checkResult = (block: Wire.Block, planned: Value.Value, result: Value.Value): ReadonlyArray<Violation> =>
   complete(block, object(block, planned, result))
 
+/** The same, and what the CLI lets pass although it is another object: a map of blocks with other labels. */
+export const checkKept = (block: Wire.Block, planned: Value.Value, result: Value.Value): ReadonlyArray<Violation> => {
+  const found = checkResult(block, planned, result)
+  return found.length > 0 || block.blocks.size === 0
+    ? found
+    : complete(block, value(ActualType.ofBlock(block), planned, result))
+}
+
 /** Every unknown in a state. The CLI refuses these after an apply or a read, before it compares anything. */
 export const checkKnown = (block: Wire.Block, state: Value.Value): ReadonlyArray<Violation> =>
   Value.isKnown(state) ? [] : complete(block, unknowns(ActualType.ofBlock(block), state))

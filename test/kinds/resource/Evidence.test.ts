@@ -173,12 +173,8 @@ test("an object that is imported by name, and is made anew under it, is that obj
 })
 
 test.each<[Body, Fields[string], string]>([
-  [{}, Attribute.optional(Schema.Unknown, { replace: true }), '"type", they can declare it with `ignoreExtraKeys`'],
-  [
-    { extra: { a: "1" } },
-    Attribute.optional(Schema.Unknown, { replace: true }),
-    '"type", they can declare it with `ignoreExtraKeys`'
-  ],
+  [{}, Attribute.optional(Schema.Unknown, { replace: true }), 'extra["type"]'],
+  [{ extra: { a: "1" } }, Attribute.optional(Schema.Unknown, { replace: true }), 'extra["type"]'],
   [{ extra: { a: "1" } }, Attribute.optional(Attribute.map(Schema.String), { replace: true }), "ignoreExtraKeys"],
   [{ extra: { a: "1" } }, Attribute.optional(Attribute.map(Schema.String)), ""]
 ])("a key that only the read shows fails a create if it would replace the object (%#)", async (body, extra, cure) => {
@@ -194,6 +190,14 @@ test("a dynamic value that an update does not clear is an error", async () => {
   await disk.apply({ name: "a", extra: { a: 1 } })
   disk.manners.keeps = (_, held) => held
   expect(said(await disk.apply({ name: "a" }))).toContain("did not keep the change to extra")
+})
+
+test.each([silent, (object: Body) => object])("a block that keeps its old label is an error (%#)", async (answers) => {
+  await using disk = await open({ user: Block.map({ note: text }) })
+  await disk.apply({ user: { old: { note: "n" } } })
+  Object.assign(disk.manners, { answers, keeps: (_: Body, held: Body) => held })
+  expect(said(await disk.apply({ user: { added: { note: "n" } } }))).toMatch(/^The service did not keep/)
+  expect(disk.state()?.attributes.user).toEqual({ old: { note: "n" } })
 })
 
 test("a create that gives no id, and that no read finds, records nothing and may exist", async () => {

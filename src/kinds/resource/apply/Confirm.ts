@@ -58,7 +58,7 @@ export const read = (
       yield* call.report(faults)
       const doubt =
         Recognition.foreign(call, expected, result) ??
-        (part.only ? undefined : Recognition.blank(call, expected, result))
+        (part.only ? Recognition.unrelated(call, result) : Recognition.blank(call, expected, result))
       return doubt ? { doubt } : { result, ...evidence.compare(origin, expected, result, part) }
     })
     const last = yield* Appearance.afterWrite<Reading | Miss>(call, attempt, (one) =>

@@ -3,7 +3,7 @@
  * gate's `write`, and the reads that fill in what none of those returned.
  */
 import * as Effect from "effect/Effect"
-import { checkResult } from "../../../model/contract/ResultCheck.ts"
+import { checkKept } from "../../../model/contract/ResultCheck.ts"
 import type { Violation } from "../../../model/contract/Violation.ts"
 import type * as Field from "../../../model/schema/Field.ts"
 import * as Value from "../../../model/value/Value.ts"
@@ -70,7 +70,7 @@ const create = (writing: Writing): Step =>
     checkpoint(result)
     yield* writing.stopAtFault()
     const { expected, progress } = writing
-    yield* Confirm.insist(writing, checkResult(call.block, request.planned, expected), expected, () => progress.state)
+    yield* Confirm.insist(writing, checkKept(call.block, request.planned, expected), expected, () => progress.state)
   })
 
 /** Gives whether the handler's own result shows the update. Until something does, state has the prior values. */
@@ -92,7 +92,7 @@ const update = (writing: Writing): Step<boolean> =>
     writing.record(writing.settled(withShownOnce(own.shape, told(result)[0], answered)), faults)
     yield* writing.stopAtFault()
 
-    const broken = checkResult(call.block, planned, answered)
+    const broken = checkKept(call.block, planned, answered)
     const old = new Set<unknown>(broken.length > 0 ? evidence.unchanged(answered, changed) : [])
     if (old.size > 0 && broken.every(({ path }) => old.has(path[0]))) {
       // The result is from before the update, so only what it shows once is taken from it.

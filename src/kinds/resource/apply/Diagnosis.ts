@@ -2,7 +2,6 @@
  * Tells, from how a result differs from its plan, what became of the value, and which option would fit what was seen. An
  * option that stops the comparison is never offered for a value that may have been lost. No value is quoted.
  */
-import * as Prose from "../../../model/diagnostic/Prose.ts"
 import * as Compare from "../../../model/schema/Compare.ts"
 import * as Field from "../../../model/schema/Field.ts"
 import * as Matching from "../../../model/schema/Matching.ts"
@@ -25,6 +24,8 @@ export type Cause = "dropped" | "ignored" | "erased" | "meanwhile" | "transforme
 
 export interface Diagnosis {
   readonly cause: Cause
+  /** The key of a map or a dynamic value that it is about, unless that may be a secret. */
+  readonly key?: string | undefined
   /** A sentence for the provider's authors. */
   readonly cure?: string | undefined
 }
@@ -179,14 +180,13 @@ const ofPlace = (given: Difference, [step, ...rest]: Path): Diagnosis => {
     const keysOf = (value: Value.Value) => new Set(Array.from(Value.members(value), ([key]) => key))
     const [before, ours, theirs] = [keysOf(prior), keysOf(planned), keysOf(result)]
     const extra = [...theirs].filter((key) => !ours.has(key))
-    if (extra.some((key) => before.has(key))) return { cause: "ignored", cure: removal }
-    if ([...ours].some((key) => !theirs.has(key))) return { cause: update === "keep" ? "erased" : "dropped" }
+    const [stays, lost] = [extra.find((key) => before.has(key)), [...ours].find((key) => !theirs.has(key))]
+    const about = (key: unknown) => (place.fields.some(({ options }) => options.sensitive) ? {} : { key: String(key) })
+    if (stays !== undefined) return { cause: "ignored", cure: removal, ...about(stays) }
+    if (lost !== undefined) return { cause: update === "keep" ? "erased" : "dropped", ...about(lost) }
     if (extra.length > 0 && shape === place.fields.at(-1)?.shape) {
-      const named = place.fields.some(({ holdsSecret }) => holdsSecret)
-        ? ""
-        : ` such as ${Prose.quote(String(extra[0]))},`
-      const cure = `If the service adds keys of its own,${named} they can declare it with \`ignoreExtraKeys\`.`
-      return { cause: update === "keep" ? "meanwhile" : "transformed", cure }
+      const cure = "If the service adds keys of its own, they can declare it with `ignoreExtraKeys`."
+      return { cause: update === "keep" ? "meanwhile" : "transformed", cure, ...about(extra[0]) }
     }
   }
   const isResized = isWhole && Value.isArray(planned) && Value.size(result) !== planned.length

@@ -1,6 +1,7 @@
 /** Errors for an object that the service does not show as it was written. Each says first what became of the value. */
 import type { Violation } from "../../../model/contract/Violation.ts"
 import type { Diagnostic } from "../../../model/diagnostic/Diagnostic.ts"
+import * as Prose from "../../../model/diagnostic/Prose.ts"
 import type { Call } from "../../runtime/Call.ts"
 import * as ProviderFault from "../../runtime/ProviderFault.ts"
 import * as Diagnosis from "./Diagnosis.ts"
@@ -33,10 +34,9 @@ export const errors = (
   object: Diagnosis.Versions
 ): ReadonlyArray<Diagnostic> =>
   ProviderFault.applied(call, violations, (name, { path }) => {
-    const { cause, cure } = Diagnosis.of(call.definition.own.shape, object, path)
-    const [summary, advice] = wording[cause](name || call.type)
-    return [
-      summary,
-      [advice, cure && call.scrubAll(cure), "The object is saved in state as it came back."].filter(Boolean).join(" ")
-    ]
+    const { cause, cure, key } = Diagnosis.of(call.definition.own.shape, object, path)
+    const [summary, advice] = wording[cause](
+      key === undefined ? name || call.type : `${name}[${Prose.quote(call.scrubAll(key))}]`
+    )
+    return [summary, [advice, cure, "The object is saved in state as it came back."].filter(Boolean).join(" ")]
   })

@@ -3,7 +3,7 @@
  * service does not show as written comes out. Nothing here sends a request.
  */
 import * as Changes from "../../../gates/Changes.ts"
-import { checkResult, isAddition } from "../../../model/contract/ResultCheck.ts"
+import { checkKept, isAddition } from "../../../model/contract/ResultCheck.ts"
 import { complete, type Found, type Violation } from "../../../model/contract/Violation.ts"
 import * as Field from "../../../model/schema/Field.ts"
 import * as Walk from "../../../model/schema/Walk.ts"
@@ -84,7 +84,7 @@ export const make = (
     HandlerResult.merge(call, origin, base, result, [
       { ...part, reading: true, keeps, zeroIsNull: "and back", restoring: part.only !== undefined }
     ]).state
-  /** The CLI lets anything follow a null of no type, so `checkResult` does too. */
+  /** The CLI lets anything follow a null of no type, so `checkKept` does too. */
   const filledDynamics = (found: Value.Value): ReadonlyArray<Violation> => {
     const filled: Array<Found[number]> = []
     Walk.visit(own, planned, ({ field, value, path }) => {
@@ -111,7 +111,7 @@ export const make = (
     return {
       seen: found,
       differences: [
-        ...checkResult(call.block, pattern, found).filter((one) => !isHarmless(one)),
+        ...checkKept(call.block, pattern, found).filter((one) => !isHarmless(one)),
         ...filledDynamics(found)
       ]
     }
