@@ -112,7 +112,7 @@ const errorsOf = (cases: ReadonlyArray<Case>, { diagnostics }: Harness.Result): 
 /** Stops at the first round in which a case fails, since its object could hold up every later plan. */
 const play = async (seeds: ReadonlyArray<number>, cli: Options["cli"], server: Server) => {
   const { now, services } = fakeClock()
-  const cases = seeds.map((seed) => new Case(seed, now, server !== undefined))
+  const cases = seeds.map((seed) => new Case(seed, now, { overHttp: server !== undefined, alone: cli === undefined }))
   await using harness = await Harness.open(providerOf(cases, server), { cli, services })
   let state = harness.state()
   const objectsOf = ({ type }: Case): ReadonlyArray<Tree> =>

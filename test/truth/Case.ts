@@ -30,7 +30,7 @@ export class Case {
   /** The ways out that the operator has taken in this step. None is offered twice. */
   readonly #tried = new Set<string>()
 
-  constructor(seed: number, now: () => number, overHttp: boolean) {
+  constructor(seed: number, now: () => number, { overHttp, alone }: { overHttp: boolean; alone: boolean }) {
     const [dice, host] = [new Dice(`truth ${seed}`), `home${seed}`]
     const design = Design.make(dice, overHttp)
     const service = new Service(design, new Dice(`service ${seed}`), now)
@@ -40,6 +40,7 @@ export class Case {
       design,
       service,
       host,
+      alone,
       config,
       file: "v0",
       unmanaged: new Map(),
@@ -197,7 +198,7 @@ export class Case {
 
   /** Does what an operator would about an error that the situation calls for. False if it calls for none. */
   #takeWayOut(errors: ReadonlyArray<string>): boolean {
-    const way = WaysOut.find(this.#world, this.attempt, errors.join("\n"))
+    const way = WaysOut.find(this.#world, this.attempt, this.#before.state, errors.join("\n"))
     if (!way || this.#tried.has(way.does)) return false
     this.#tried.add(way.does)
     this.#history.push(`the operator ${way.does}`)

@@ -153,9 +153,9 @@ const faults = {
       : undefined
   },
 
-  /** A read has an attribute in another spelling. */
-  respelt: ({ request: { method }, old, act }) => {
-    if (method !== "GET" || !old?.size_in_gb) return undefined
+  /** A handler's result has an attribute in another spelling. To the kit that would be an undeclared property. */
+  respelt: ({ design, request: { method }, old, act }) => {
+    if (design.wire || method !== "GET" || !old?.size_in_gb) return undefined
     const response = act()
     const { size_in_gb, ...rest } = response.body as Tree
     return { ...response, body: { ...rest, "Size-In-Gb": size_in_gb } }

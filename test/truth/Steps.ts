@@ -40,6 +40,11 @@ export interface World {
   readonly design: Design.Design
   readonly service: Service
   readonly host: string
+  /**
+   * Whether no other case shares its provider. An unknown setting makes every object depend on one resource, and a CLI
+   * then lets one's failure hold up the rest.
+   */
+  readonly alone: boolean
   config: Tree
   /** The content of the local file that the hook reads. */
   file: string
@@ -146,7 +151,7 @@ export const next = (world: World, number: number, log: Array<string>): Attempt 
   const planFault = fault(dice, inRead, dice.pick([0, 0, 1]))
   const applyFault = fault(dice, dice.percent(40) ? inRead : inWrite, dice.pick([0, 0, 0, 1, 1, 2, 3]))
   // A refresh that waits for a setting sees nothing of what was done by hand.
-  const blind = untouched ? 4 : 0
+  const blind = untouched && world.alone ? 4 : 0
   const hazards: ReadonlyArray<readonly [number, string, Partial<Attempt>]> = [
     [open && !cleared ? 8 : 40, "the gate flips before the apply", { atApply: { ...atPlan, open: !open } }],
     ["tier" in world.config ? 8 : 0, "the waiver goes before the apply", { atApply: { ...atPlan, waived: false } }],

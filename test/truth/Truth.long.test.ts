@@ -2,14 +2,17 @@
 import { expect, test } from "vitest"
 import { needs } from "../support/Programs.ts"
 import * as Batch from "./Batch.ts"
+import * as Faults from "./Faults.ts"
 
 const check = (title: string, seeds: ReadonlyArray<number>, options: Batch.Options): void => {
   const size = options.kit ? 60 : 200
   for (let at = 0; at < seeds.length; at += size) {
     const some = seeds.slice(at, at + size)
     test(`the service, the configuration and state agree ${title}, for seeds ${some[0]} to ${some.at(-1)}`, async () => {
-      const { failures } = await Batch.run(some, options)
+      const { failures, events } = await Batch.run(some, options)
       expect(failures.length, failures.slice(0, 3).join("\n\n")).toBe(0)
+      if (at === 0 && some.length === 200)
+        expect([...events]).toEqual(expect.arrayContaining(Object.keys(Faults.kinds)))
     })
   }
 }

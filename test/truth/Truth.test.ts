@@ -25,7 +25,8 @@
  * - A single block that is unknown as a whole: the CLI takes it to be there, with every argument set.
  * - A token that no reply carried, and a gated computed value: state may have null, but no other value.
  *
- * Not generated: `compare`, and a fault in the same apply as a changed gate, waiver or target.
+ * Not generated: `compare`, a fault in the same apply as a changed gate, waiver or target, and under a CLI, unknown
+ * settings.
  */
 import { expect, test } from "vitest"
 import * as Batch from "./Batch.ts"

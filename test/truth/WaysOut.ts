@@ -10,13 +10,19 @@ export interface WayOut {
   readonly open: boolean
 }
 
-export const find = (world: World, { atPlan: { open }, body }: Attempt, errors: string): WayOut | undefined => {
+/** `state` is from before the apply. Behind a closed gate, a provider cannot tell whether its gated values are still there. */
+export const find = (
+  world: World,
+  { atPlan: { open }, body }: Attempt,
+  state: ReadonlyArray<Tree>,
+  errors: string
+): WayOut | undefined => {
   const { design, service, config } = world
   const [stored] = service.objects.values()
   if (!stored) return undefined
   const { tree, moved } = stored
   const put = design.wire?.updateWith === "PUT"
-  if (!open && (moved || (put && usesBeta(design.shape, tree))) && /beta/.test(errors))
+  if (!open && (moved || (put && [tree, ...state].some((one) => usesBeta(design.shape, one)))) && /beta/.test(errors))
     return { does: "opens the gate", config, open: true }
   if (!open && !isDeepStrictEqual(body, config) && /not known until apply.*deleted to be replaced/.test(errors))
     return { does: "first applies what the unknown values wait for", config, open }
