@@ -322,24 +322,41 @@ describe("a write that replaces something", () => {
     expect([seen, lab.objects.get("/things/o1")?.theirs]).toEqual([conditions, version])
   })
 
-  test("is refused if it would erase a value behind a closed gate", async () => {
-    const gated = (beta: Beta) => ({ id, note, theme: Attribute.optional(Schema.String, { gate: beta }) })
-    const { apply, error, writes } = await start(gated, { updateWith: "PUT" })
-    await apply({ theme: "dark" })
+  const titleFirst = { requests: { update: [{ sends: ["title"] }, "PUT"] } }
+
+  test.each<object>([
+    { updateWith: "PUT" },
+    titleFirst,
+    { requests: { update: { method: "PUT", sends: ["title", "note", "web"] } } },
+    { requests: { update: ["PATCH", { method: "PUT", path: "/things/{id}/web", sends: ["web"] }] } },
+    { requests: { update: { method: "POST", sends: "all" } }, gates: { beta: { requests: { update: "PATCH" } } } }
+  ])("with %j is refused unsent if it would erase a value behind a closed gate", async (options) => {
+    const gated = (beta: Beta) => ({
+      ...plain(),
+      web: Block.single({ note, theme: Attribute.optional(Schema.String, { gate: beta }) })
+    })
+    const { adopt, error, objects, writes } = await start(gated, options)
+    const object = { title: "a", web: { note: "a", theme: "dark" } }
+    objects.set("/things/7", { id: "7", ...object })
+    await adopt("7", object)
     const closed = { provider: { use_beta: false } }
-    expect(await error({ note: "a" }, closed)).toContain("would erase theme")
-    await error({}, closed)
-    expect(await error({ note: "a" }, closed)).toMatch(/would erase.*closed gate beta/)
+    const changed = { title: "b", note: "b", web: { note: "b" } }
+    expect(await error(changed, closed)).toContain("would erase web.theme")
+    await error({ title: "a", web: { note: "a" } }, closed)
+    expect(await error(changed, closed)).toMatch(/would erase.*closed gate beta/)
     expect(writes()).toEqual([])
   })
 
-  test("is refused if it would undo an edit that was made since the plan", async () => {
-    const { apply, error, objects, writes } = await start(plain, { updateWith: "PUT" })
-    await apply({ title: "a" })
-    objects.set("/things/o1", { id: "o1", title: "a", note: "theirs" })
-    expect(await error({ title: "b" }, { refresh: false })).toMatch(/note changed meanwhile.*Plan again/)
-    expect(writes()).toEqual([])
-  })
+  test.each<object>([{ updateWith: "PUT" }, titleFirst])(
+    "with %j is refused unsent if it would undo an edit that was made since the plan",
+    async (options) => {
+      const { apply, error, objects, writes } = await start(() => ({ ...plain(), size: note }), options)
+      await apply({ title: "a" })
+      objects.set("/things/o1", { id: "o1", title: "a", note: "theirs" })
+      expect(await error({ title: "b", size: "l" }, { refresh: false })).toMatch(/note changed meanwhile.*Plan again/)
+      expect(writes()).toEqual([])
+    }
+  )
 
   test("keeps the service's keys in a map that is unset, and in the elements that a gate writes", async () => {
     const mfa = (beta: Beta) => ({

@@ -90,7 +90,6 @@ export const send = (means: Means, form: Form.Form, change: Change, payload: Pay
     const orRead = (object: Json | undefined) =>
       object ? Effect.succeed(object) : Effect.map(look(now), (found) => found?.object)
 
-    if (Form.replaces(form)) yield* Erasure.refuse(means, form, change.object)
     let shown = yield* write(change, form.merging)
     if (Form.replaces(form)) Erasure.remember(means, form, change.object)
 
@@ -113,6 +112,12 @@ export const send = (means: Means, form: Form.Form, change: Change, payload: Pay
 export const all = (means: Means, first: Change): Step<Json> =>
   Effect.gen(function* () {
     const { endpoint } = means
+    // A request that will be refused must not find an earlier one written.
+    const due = endpoint.forms.update.filter((form) => Payload.of(means, form, first))
+    for (const form of due) yield* Erasure.refuse(means, form, first.object)
+    const later = due.slice(1).find(({ sends }) => sends === "all")
+    if (later && !first.follows) yield* current(means, later, first)
+
     let [change, result]: [Change, Json] = [first, {}]
     for (const form of endpoint.forms.update) {
       const payload = Payload.of(means, form, change)

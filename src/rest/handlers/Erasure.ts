@@ -12,7 +12,7 @@ import type { Json } from "../Api.ts"
 import { at, reveal } from "../Json.ts"
 import type { Member } from "../Names.ts"
 import * as Foreign from "./Foreign.ts"
-import type { Form } from "./Form.ts"
+import { type Form, replaces } from "./Form.ts"
 import type { Change } from "./Payload.ts"
 import type { Found } from "./Reading.ts"
 import type { Means, Step } from "./Sending.ts"
@@ -64,7 +64,8 @@ export const remember = ({ whole, privateData }: Means, { members }: Form, objec
   }
 }
 
-export const refuse = ({ whole, privateData }: Means, { members }: Form, object: Json): Step<void> => {
+export const refuse = ({ endpoint, whole, privateData }: Means, form: Form, object: Json): Step<void> => {
+  const { members, method, path } = form
   const fail = (name: string, why: string) =>
     Effect.fail(
       Diagnostic.failure(
@@ -73,15 +74,19 @@ export const refuse = ({ whole, privateData }: Means, { members }: Form, object:
         name.split(".").slice(0, 1)
       )
     )
-  const [gate] = whole.closed
+  // A PUT that names what it sends still replaces all that is at its address.
+  const isWhole = replaces(form) || (method === "PUT" && path.text === endpoint.path.text)
+  const gate = whole.closed.find(
+    (name) => isWhole || (method === "PUT" && members.some(({ field }) => field.gates.some((one) => one.name === name)))
+  )
   if (gate !== undefined) {
     const { name = `its ${gate} values` } =
-      within(members, whole.prior, whole.prior).find(
+      within(endpoint.members, whole.prior, whole.prior).find(
         ({ member, was }) => member.field.options.gate?.name === gate && was !== null
       ) ?? {}
     return fail(name, `and what is behind the closed gate ${gate} cannot be sent again. Open the gate for this change.`)
   }
-  const name = (whole.adopted ? within(members, whole.prior, object) : []).find(
+  const name = (whole.adopted && replaces(form) ? within(members, whole.prior, object) : []).find(
     (one) => isUnset(one) && one.was === null && !privateData.has(clearedKey(one.name))
   )?.name
   return name

@@ -50,7 +50,7 @@ export interface Type extends Location<unknown>, Writes {
 }
 
 /** Whether the service drops whatever the request leaves out, values that no read shows included. */
-export const replaces = ({ method, sends }: Form): boolean => method === "PUT" && sends === "all"
+export const replaces = ({ method, sends }: Form): boolean => method !== "PATCH" && sends === "all"
 
 const mergePatch = "application/merge-patch+json"
 

@@ -9,7 +9,7 @@ import type { Member } from "../Names.ts"
 import * as Names from "../Names.ts"
 import * as Body from "./Body.ts"
 import * as Foreign from "./Foreign.ts"
-import type { Form } from "./Form.ts"
+import { type Form, replaces } from "./Form.ts"
 import * as Sending from "./Sending.ts"
 
 export interface Change {
@@ -92,7 +92,7 @@ export const of = (
     updating: true,
     merging,
     follows,
-    resends: form.method === "PUT",
+    resends: form.method === "PUT" || replaces(form),
     omit: Sending.isElsewhere(means)
   }
   const body: Payload["body"] = (shown, removing) => {
