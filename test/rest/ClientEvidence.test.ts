@@ -33,12 +33,26 @@ describe("a 200", () => {
     "",
     "OK",
     "Deleted successfully.",
+    { message: "Saved" },
     { ok: true, error: null, errors: [] },
     { id: "a", status: "failed", error: "The build broke" },
     { enabled: true, error: "The last sync failed" }
   ])("with %j is a success", async (body) => {
     const { stable } = await always([200, body])
     expect(await run(stable.request({ method: "PATCH", path: thing }))).toMatchObject({ status: 200 })
+  })
+
+  test.each([
+    [[{ error: { description: "It is locked" } }]],
+    [{ Error: "It is locked" }],
+    [{ message: "Not saved. It is locked" }]
+  ])("to an update, with %j, is an error with its words", async (body) => {
+    expect((await failure((await always([200, body])).stable.patch(thing, {}))).message).toContain("It is locked")
+  })
+
+  test("that gives back the message which was written is a success", async () => {
+    const banner = { message: "Do not disturb" }
+    expect(await run((await always([200, banner])).stable.put(thing, banner))).toBeUndefined()
   })
 
   test("is judged by classify first", async () => {

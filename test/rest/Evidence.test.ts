@@ -157,15 +157,37 @@ describe("gone", () => {
     expect(state()?.attributes.id).toBe("o1")
   })
 
-  test("a delete that is answered with 200 waits for the object to go", async () => {
-    let left = 4
-    const lab = await turning(({ method }) => {
-      if (method === "GET" && --left === 0) lab.objects.clear()
-      return method === "DELETE" ? [200, { id: "o1" }] : undefined
-    })
-    await lab.apply()
-    expect(left).toBe(0)
+  test.each<unknown>([
+    "It has 3 members",
+    { message: "It has 3 members" },
+    { id: "o1", error: "It has 3 members" },
+    { deleted: false, reason: "It has 3 members" },
+    { response: { status: "error", message: "It has 3 members" } }
+  ])("a delete that is answered with 200 %j fails at once, with those words", async (body) => {
+    const { error, lines, state } = await turning(({ method }) => (method === "DELETE" ? [200, body] : undefined))
+    expect(await error(undefined, { refresh: false })).toContain("It has 3 members")
+    expect([state()?.attributes.id, lines()]).toEqual(["o1", ["DELETE /v1/things/o1", "GET /v1/things/o1"]])
   })
+
+  test("a delete that is answered with unknown words is done if the object has gone", async () => {
+    const lab = await turning((request) =>
+      request.method === "DELETE" && lab.store(request) ? [200, "Bye"] : undefined
+    )
+    await lab.apply()
+  })
+
+  test.each([{ id: "o1" }, { message: "Deletion scheduled" }])(
+    "a delete that is answered with 200 %j waits for the object to go",
+    async (body) => {
+      let left = 4
+      const lab = await turning(({ method }) => {
+        if (method === "GET" && --left === 0) lab.objects.clear()
+        return method === "DELETE" ? [200, body] : undefined
+      })
+      await lab.apply()
+      expect(left).toBe(0)
+    }
+  )
 })
 
 describe("a 202 to a type with no operation", () => {

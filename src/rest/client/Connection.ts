@@ -19,7 +19,6 @@ export interface Call extends Fault.Asked {
   readonly url: string
   /** Says which rate limit counts. */
   readonly path: Path
-  readonly body?: object | undefined
   readonly headers?: Headers | undefined
   readonly timeout?: Duration.Input | undefined
   /** Whether it may be carried out twice. All but a POST may, unless given. */

@@ -108,18 +108,23 @@ export const of = (speaker: Speaker, reply: Reply, sensitive: ReadonlyArray<stri
 /** What is asked for, as far as it bears on how its reply is read. */
 export interface Asked {
   readonly method: string
+  readonly body?: object | undefined
   readonly sensitive?: ReadonlyArray<string> | undefined
   /** The reply is a report on an operation, whose error is for the caller to read. */
   readonly reports?: boolean
 }
 
 /** Undefined if the reply is a success, by its status and by its body. */
-export const judge = (speaker: Speaker, reply: Reply, { method, sensitive, reports }: Asked): Fault | undefined => {
+export const judge = (
+  speaker: Speaker,
+  reply: Reply,
+  { method, body, sensitive, reports }: Asked
+): Fault | undefined => {
   const said = speaker.classify?.(Refusal.read(reply))
   const isError = (): boolean =>
     reply.status >= 300 ||
     (!reports && Refusal.isError(reply.json)) ||
-    (method !== "GET" && (reply.text.startsWith("<") || Refusal.isComplaint(method, reply)))
+    (method !== "GET" && (reply.text.startsWith("<") || Refusal.isComplaint(method, reply, body)))
   return (said ? said !== "success" : isError()) ? of(speaker, reply, sensitive, said) : undefined
 }
 

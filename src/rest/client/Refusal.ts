@@ -58,13 +58,51 @@ export const isError = (json: unknown): boolean =>
   (([json.ok, json.success].includes(false) && (json.id ?? json.name) === undefined) ||
     Object.entries(json).every(([key, value]) => ofAnError.test(key) || Json.isBlank(value)))
 
-const assent = /\b(ok|success\w*|created|accepted|updated|saved|deleted|removed|done|no content)\b/i
-const dissent = /\b(not|cannot|unable|error|fail\w*|denied|invalid|refused)\b|n't\b/i
+const assent =
+  /\b(ok|true|success\w*|created|accepted|updated|saved|delet(ed|ing)|removed|destroyed|done|no content|scheduled|queued|started|initiated|process(ed|ing)|progress|pending)\b/i
+const dissent = /\b(not|nothing|cannot|unable|error|fail\w*|denied|forbidden|invalid|refused|rejected)\b|n't\b/i
 
-/** Whether a 200 to a write has text other than "OK" or the like. To a POST, text may also be the result. */
-export const isComplaint = (method: string, { status, json, text }: Reply): boolean => {
-  const said = typeof json === "string" ? json : text
-  return status === 200 && said !== "" && (dissent.test(said) || (method !== "POST" && !assent.test(said)))
+/** What lies inside an envelope or a list of one, with its names in small letters. */
+const innermost = (json: unknown): unknown => {
+  if (Array.isArray(json)) return json.length === 1 ? innermost(json[0]) : undefined
+  if (!Json.isObject(json)) return json
+  const entries = Object.entries(json).map(
+    ([key, one]) => [key.replace(/^[A-Z]/, (one) => one.toLowerCase()), one] as const
+  )
+  const [[key = "", inner] = []] = entries
+  const isEnvelope = entries.length === 1 && /^(response|result|data|body)$/.test(key) && Json.isObject(inner)
+  return isEnvelope ? innermost(inner) : Object.fromEntries(entries)
+}
+
+/** A body that has only words on the outcome, and is no object. That of a delete may also name what it is about. */
+const isReceipt = (method: string, json: Tree): boolean =>
+  Object.keys(json).every(
+    (key) =>
+      /^(message|msg|detail|reason|status|result|code|ok|success|err.*)$/.test(key) ||
+      (method === "DELETE" && /^(id|name|object|deleted|removed)$/.test(key))
+  )
+
+/** Whether a 200 to a write has an error, or words other than "OK" or the like. To a POST, text may also be the result. */
+export const isComplaint = (method: string, reply: Reply, sent: object | undefined): boolean => {
+  if (reply.status !== 200) return false
+  const json = innermost(reply.json)
+  if (isError(json)) return true
+  if (!Json.isObject(json)) {
+    const said = typeof json === "string" ? json : method === "DELETE" && json === false ? "false" : reply.text
+    return said !== "" && (dissent.test(said) || (method !== "POST" && !assent.test(said)))
+  }
+  if (method === "POST" || !isReceipt(method, json)) return false
+  const said = first([json], ["message", "msg", "detail", "reason"])
+  // An object may have no other property than a message, which then comes back as it was sent.
+  if (method !== "DELETE")
+    return (
+      said !== undefined &&
+      dissent.test(said) &&
+      !Json.stringify(sent ?? {}).includes(Json.stringify([said]).slice(1, -1))
+    )
+  if (mentionsError(json as unknown) || [json.deleted, json.removed].includes(false)) return true
+  const isAgreed = Object.values(json).some((one) => assent.test(String(one)))
+  return said !== undefined && (dissent.test(said) || !isAgreed)
 }
 
 const secretName = "[\\w-]*(?:[\\w-]key|secret|token|passw|credential)[\\w-]*"

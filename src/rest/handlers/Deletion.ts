@@ -20,6 +20,15 @@ export const remove = (means: Means, state: Json): Step<void> =>
           // The read that follows decides, if there is one.
           ({ absence }) => absence === "proven" || (absence === "unproven" && endpoint.path.key !== undefined),
           () => Effect.succeed(null)
+        ),
+        // Words that read as a complaint are one, unless the object has gone.
+        Effect.catchIf(
+          ({ status }) => status === 200 && endpoint.path.key !== undefined,
+          (error) =>
+            Effect.flatMap(
+              Effect.mapError(look(state), () => error),
+              (left) => (left ? Effect.fail(error) : Effect.succeed(null))
+            )
         )
       )
     const found = form.holes.includes("$etag") ? yield* look(state) : undefined
