@@ -138,9 +138,20 @@ test.each<Answer>([
   [200, { value: [a], "@odata.nextLink": "things?skip=1" }],
   [200, { items: [], metadata: { continue: "b" } }],
   [200, [a], { "X-Total-Count": "2" }],
+  [206, [a], { "Content-Range": "items 0-0/2" }],
+  [200, [a], { "Content-Range": "0-0/2" }],
+  [206, [a]],
+  [200, { things: [a], links: [{ rel: "next", href: "things?marker=a" }] }],
+  [200, { things: [a], total_rows: 2 }],
   [200, [a], { "X-Next-Page": "2" }]
 ])("a page that tells of more, with no way there, is an error that names paging: %j %j %j", async (...page) => {
   expect((await failure((await paged({}, [page])).list)).message).toContain("paging")
+})
+
+test("a total beside nested items counts, and a 206 that has all of them is whole", async () => {
+  const nested = await paged({ items: ["data", "things"] }, [[200, { data: { things: [a], total: 2 } }]])
+  expect((await failure(nested.list)).message).toContain("1 of 2")
+  expect(await run((await paged({}, [[206, [a], { "Content-Range": "items 0-0/1" }]])).list)).toEqual([a])
 })
 
 test("a page number that the service ignores is an error", async () => {

@@ -29,8 +29,14 @@ const count = (value: unknown): number | undefined => {
 }
 
 /** `size` is the number of the page's own items, which is what some services mean by `count`. */
-export const of = ({ total }: Paging, { json, headers }: Reply, size: number): Extent => {
-  const all = [...entries(json), ...entries(headers)]
+export const of = ({ total, items = [] }: Paging, { json, headers, status }: Reply, size: number): Extent => {
+  const around = [items].flat().slice(0, -1)
+  const [, ranged] = /^(?!bytes)[^/]*\/(\d+)$/.exec(headers["content-range"] ?? "") ?? []
+  const all = [
+    ...entries(json),
+    ...(around.length > 0 ? entries(Json.at(json, around)) : []),
+    ...entries({ total: ranged, ...headers })
+  ]
   const named = (name: RegExp) => all.flatMap(([key, value]) => (name.test(key) ? [value] : []))
   const number = (name: RegExp) =>
     named(name)
@@ -39,7 +45,7 @@ export const of = ({ total }: Paging, { json, headers }: Reply, size: number): E
   const flag = (name: RegExp) => named(name).find((one) => typeof one === "boolean")
   const counted = number(/^count$/)
   const usual =
-    number(/^total(count|size|results|entries|items|elements|records)?$/) ??
+    number(/^(total(count|size|results|entries|items|elements|records|rows|hits)?|numfound)$/) ??
     (counted === size && size > 0 ? undefined : counted)
   const isLast = flag(/^(is)?last(page)?$/)
   return {
@@ -48,8 +54,13 @@ export const of = ({ total }: Paging, { json, headers }: Reply, size: number): E
     more:
       flag(/^((has)?(more|next)(pages?|results|items)?|(is)?truncated)$/) ??
       (isLast === undefined ? undefined : !isLast),
-    pointsOn: named(/^(next(page)?(link|ur[il]|cursor|token|marker|offset)?|continue|continuationtoken)$/).some(
-      (one) => one && one !== "0" && !Json.isBlank(one)
-    )
+    pointsOn:
+      (status === 206 && usual === undefined) ||
+      named(/links$/)
+        .flat()
+        .some((link) => Json.at(link, "rel") === "next") ||
+      named(/^(next(page)?(link|ur[il]|cursor|token|marker|offset|range)?|continue|continuation(token)?)$/).some(
+        (one) => one && one !== "0" && !Json.isBlank(one)
+      )
   }
 }

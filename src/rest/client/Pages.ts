@@ -116,7 +116,9 @@ export const first = (reader: Reader): Attempt<Page> =>
       const what = `The service gave ${distinct}${distinct < wanted ? ` of ${wanted}` : ""} items of the list`
       return totals.size > 1 || received > distinct
         ? refuse(`${what}, which changed while it was read. Try again.`, "lag")
-        : refuse(`${what}, and has more, but no next page was found. ${declare}`)
+        : refuse(
+            `${what}, and has more, but no next page was found. The list may have changed meanwhile, or a gateway may have cut it, so try again. If that does not help, the provider's authors should check the client's paging option.`
+          )
     }
 
     const read = (url: string): Attempt<Page> =>
