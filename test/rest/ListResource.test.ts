@@ -8,7 +8,7 @@ import { declare, serve } from "./Server.ts"
 const teams = ["a", "b", "c", "d", "e"].map((name) => ({ name, motto: `Go ${name}` }))
 
 /** Two teams a page, which the pages of `summaries` give only by name. */
-const open = async (paging: Rest.Paging = { page: { parameter: "page" } }) => {
+const open = async (paging: Rest.Paging = { page: { parameter: "page" } }, handlers: object = {}) => {
   const server = await serve(({ url }) => {
     const [, org, name, page = "1"] = /orgs\/(\w+)\/teams(?:\/(\w+)|\?page=(\d+))?/.exec(url) ?? []
     if (name)
@@ -21,7 +21,7 @@ const open = async (paging: Rest.Paging = { page: { parameter: "page" } }) => {
   const team = Rest.resource(
     "team",
     { org: key, name: key, motto: Attribute.optional(Schema.String) },
-    { client, path: "/orgs/{org}/teams/{name}", identity: { attributes: { org: "org", name: "name" } } }
+    { client, path: "/orgs/{org}/teams/{name}", identity: { attributes: { org: "org", name: "name" } }, ...handlers }
   )
   const harness = await Harness.open(
     Provider.make("lab", { config, resources: [team], listResources: [Rest.list(team)] })
@@ -54,6 +54,13 @@ test("a summary is read in full only if the CLI wants the object, and is passed 
   expect(harness.lines()).toHaveLength(1)
   const { found } = await harness.list("lab_team", { org: "summaries" }, { limit: 2 })
   expect(found.map(({ attributes }) => attributes?.motto)).toEqual(["Go a", "Go c"])
+})
+
+test("a replaced read has the last word on each item", async () => {
+  const read = async ({ name, motto }: (typeof teams)[number]) => (name === "a" ? null : { motto: motto.toUpperCase() })
+  await using harness = await open(undefined, { read })
+  const { found } = await harness.list("lab_team", { org: "o" }, { limit: 1 })
+  expect(found).toMatchObject([{ attributes: { org: "o", name: "b", motto: "GO B" } }])
 })
 
 test("a list that cannot be whole fails", async () => {

@@ -6,15 +6,18 @@ import * as ListDefinition from "../../kinds/list/ListDefinition.ts"
 import type * as ListResource from "../../kinds/list/ListResource.ts"
 import type { Resource } from "../../kinds/resource/Resource.ts"
 import * as Definition from "../../kinds/runtime/Definition.ts"
+import * as HandlerInput from "../../kinds/runtime/HandlerInput.ts"
 import * as Declare from "../../model/schema/Declare.ts"
 import type * as Field from "../../model/schema/Field.ts"
+import * as Plain from "../../model/schema/Plain.ts"
+import * as Task from "../../model/task/Task.ts"
 import type { Json, Page } from "../Api.ts"
 import { at } from "../Json.ts"
 import { RestError } from "../RestError.ts"
 import * as Endpoint from "./Endpoint.ts"
 import * as Expansion from "./Expansion.ts"
+import type { Handler } from "./Lifecycle.ts"
 import * as Lookup from "./Lookup.ts"
-import * as Reading from "./Reading.ts"
 import * as Template from "./Template.ts"
 
 interface Context extends Endpoint.Context, ListResource.Listing {
@@ -53,9 +56,20 @@ export const make = (
     argument(Template.fieldAt(root.shape, hole) as Field.Field)
   ])
 
+  const handlers = definition.options as unknown as Readonly<Record<"read", Handler>>
+  const isReplaced = "read" in endpoint.type
+  /** The resource's own `read`, with what the list has shown for its state. */
+  const read = (listed: Json, { whole: _, ...context }: Context) => {
+    const state = HandlerInput.state(root, Plain.fromPlain(root.shape, listed, { problems: [] }))
+    return Effect.map(
+      Task.run(() => handlers.read(state, { ...context, privateData: new Map() })),
+      (result) => (result ? { ...Template.withValues({}, endpoint.placing, listed), ...result } : null)
+    )
+  }
+
   // Not a Stream, which every provider that uses the kit would then carry in its bundle.
   async function* objects(input: Json, context: Context, services: Services<never>): AsyncGenerator<Json> {
-    const run = <A>(work: Effect.Effect<A, RestError>) =>
+    const run = <A>(work: Effect.Effect<A, unknown>) =>
       Effect.runPromiseWith(services)(work, { signal: context.signal })
     const api = Endpoint.api(context, Endpoint.versionOf(definition.gate))
     const known = template.names.reduce((all, hole) => Template.withValue(all, hole, input[argumentOf(hole)]), {})
@@ -66,8 +80,8 @@ export const make = (
         if (object === undefined) throw new RestError(`An item of ${template.text} holds no object.`)
         if (object === null) continue
         const listed = Endpoint.resultOf(endpoint, object, known)
-        const result =
-          context.whole && isSummary(endpoint, object) ? await run(Reading.get(endpoint, api, listed)) : listed
+        const isRead = isReplaced || (context.whole && isSummary(endpoint, object))
+        const result = isRead ? await run(read(listed, context)) : listed
         if (result) yield result
       }
       next = page.next
