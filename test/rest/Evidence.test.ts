@@ -78,6 +78,22 @@ describe("a reply is about its object", () => {
   })
 })
 
+test.each(["free", "taken"])(
+  "a rename to a %s name that the service ignores fails, and advises replace",
+  async (to) => {
+    const options = { path: "/things/{name}", updateWith: "PUT" }
+    const lab = await start(
+      () => ({ name: text }),
+      options,
+      ({ method }) => (method === "PUT" ? [204] : undefined)
+    )
+    lab.objects.set("/things/taken", { name: "taken" })
+    await lab.apply({ name: "old" })
+    expect(await lab.error({ name: to })).toContain("replace: true")
+    expect(lab.state()?.attributes.name).toBe("old")
+  }
+)
+
 describe("gone", () => {
   test.each([
     ["in its format", { message: "No such thing." }, 1],

@@ -10,6 +10,7 @@ import * as Form from "./Form.ts"
 import type { Change } from "./Payload.ts"
 import * as Payload from "./Payload.ts"
 import * as Reading from "./Reading.ts"
+import * as Renames from "./Renames.ts"
 import type { Means, Step } from "./Sending.ts"
 import * as Sending from "./Sending.ts"
 import * as Template from "./Template.ts"
@@ -92,6 +93,7 @@ export const send = (means: Means, form: Form.Form, change: Change, payload: Pay
 
     let shown = yield* write(change, form.merging)
     if (Form.replaces(form)) Erasure.remember(means, form, change.object)
+    if (!shown) yield* Renames.confirm(means, change.state, now)
 
     // A service that merges a PATCH keeps a key that is only left out.
     const { lingering } = payload

@@ -9,6 +9,7 @@ import * as Endpoint from "./Endpoint.ts"
 import * as Reading from "./Reading.ts"
 import type { Means, Step } from "./Sending.ts"
 import * as Template from "./Template.ts"
+import * as Waiting from "./Waiting.ts"
 
 /** The attributes in a path that an update can change. */
 const changeable = ({ placing, root }: Endpoint.Endpoint): ReadonlyArray<string> =>
@@ -79,6 +80,23 @@ export const underNewParents = (means: Means, state: Json, input: Json): Step<Js
     const shown = Endpoint.resultOf(endpoint, found.object, {})
     const isUntold = renamed.some((name) => !inAddress.includes(name) && !path.textOf(shown, name))
     return isUntold && !(yield* Reading.inList(endpoint, api, next, collection)) ? yield* refusal : next
+  })
+
+/** After a write of another key, whose reply did not show the object: fails if that is still under its old one. */
+export const confirm = (means: Means, state: Json, next: Json): Step<void> =>
+  Effect.gen(function* () {
+    const { path, forms } = means.endpoint
+    const { key } = path
+    if (key === undefined || !(forms.listed || forms.read.path.names.includes(key))) return
+    const [was, is] = [state, next].map((one) => path.textOf(one, key)?.toLowerCase())
+    if (was === is) return
+    // The old name may answer with the renamed object, or with a 404 that proves nothing.
+    const isThere = Effect.orElseSucceed(isLeftBehind(means, state), () => false)
+    if (!(yield* Waiting.until(isThere, (there) => !there, Waiting.moment))) return
+    const detail = `The service accepted the update, but still has the object under its old ${key}. Apply again with -replace and its address. If the service renames nothing, the provider's authors should give ${key} replace: true.`
+    return yield* Effect.fail(
+      Diagnostic.failure("The service did not rename the object", detail, key.split(".").slice(0, 1))
+    )
   })
 
 /** Whether a text has one of these names as a whole word, as a URL has. */
