@@ -360,6 +360,15 @@ describe("a write that replaces something", () => {
     expect([seen, lab.objects.get("/things/o1")?.theirs]).toEqual([conditions, version])
   })
 
+  test("that is refused names what it sent back, and its nulls", async () => {
+    const { apply, error, objects } = await start(plain, { updateWith: "PUT" }, ({ method }) =>
+      method === "PUT" ? [400] : undefined
+    )
+    await apply({ title: "a", note: "n" })
+    objects.set("/things/o1", { id: "o1", title: "a", note: "n", password_hash: "h" })
+    expect(await error({ title: "a" })).toMatch(/sent back password_hash.*sends.*null for note.*unset/s)
+  })
+
   const titleFirst = { requests: { update: [{ sends: ["title"] }, "PUT"] } }
 
   test.each<object>([

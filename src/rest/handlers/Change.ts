@@ -2,10 +2,13 @@
 import * as Effect from "effect/Effect"
 import * as Struct from "effect/Struct"
 import * as Diagnostic from "../../model/diagnostic/Diagnostic.ts"
+import * as Prose from "../../model/diagnostic/Prose.ts"
 import type { Json, Reply } from "../Api.ts"
+import { at } from "../Json.ts"
 import { RestError } from "../RestError.ts"
 import * as Endpoint from "./Endpoint.ts"
 import * as Erasure from "./Erasure.ts"
+import * as Foreign from "./Foreign.ts"
 import * as Form from "./Form.ts"
 import type { Change } from "./Payload.ts"
 import * as Payload from "./Payload.ts"
@@ -68,6 +71,20 @@ const notRemoved = ({ members }: Form.Form, keys: ReadonlyArray<string>, why = "
   )
 }
 
+/** Adds to a refusal what the body had besides the operator's values, which the service may have minded. */
+const advised = (error: RestError, { members }: Form.Form, body: Json): RestError => {
+  if (![400, 422, 500].includes(error.status ?? 0)) return error
+  const theirs = Object.keys(Foreign.undeclared(members, body)).slice(0, 20)
+  const nulls = members.flatMap(({ name, keys }) => (keys.length > 0 && at(body, keys) === null ? [name] : []))
+  const advice = [
+    theirs.length > 0 &&
+      `The request sent back ${Prose.list(theirs)}, as the service had shown. If it refuses that, the provider's authors can list what the update sends.`,
+    nulls.length > 0 &&
+      `The request had null for ${Prose.list(nulls)}. If the service takes no null there, the provider's authors can declare unset.`
+  ]
+  return new RestError([error.message, ...advice.filter(Boolean)].join("\n\n"), error)
+}
+
 /** Gives the object if the reply, or a read that had to be made, shows it. */
 export const send = (means: Means, form: Form.Form, change: Change, payload: Payload.Payload): Step<Json> =>
   Effect.gen(function* () {
@@ -80,7 +97,8 @@ export const send = (means: Means, form: Form.Form, change: Change, payload: Pay
           const body = form.wrap?.(json, version) ?? json
           const values = Template.withValues({ ...from.state, ...from.object }, form.path.names, from.state)
           const holes = { ...values, $etag: found?.etag, $changed: payload.mask.join(",") }
-          const reply = yield* api.request(yield* Sending.request(means, form, holes, { body, headers }))
+          const request = yield* Sending.request(means, form, holes, { body, headers })
+          const reply = yield* Effect.mapError(api.request(request), (error) => advised(error, form, json))
           const waited = [yield* Waiting.forOperation(means, reply), yield* Waiting.untilReady(means, now)]
           if (waited.includes(true)) return undefined
           if (reply.status !== 202) return objectIn(endpoint, form, reply, now)
