@@ -35,6 +35,7 @@ describe("errors", () => {
     [{ message: "Too big" }, "HTTP 422: Too big"],
     [{ error: "Too big" }, "HTTP 422: Too big"],
     [{ error: { code: "big", message: "Too big" } }, "HTTP 422 big: Too big"],
+    [{ error: "big", reason: "Too big" }, "HTTP 422 big: Too big"],
     [{ title: "Invalid", detail: "Too big" }, "HTTP 422: Too big"],
     [{ errors: [{ code: "big", detail: "Too big" }] }, "HTTP 422 big: Too big"],
     [{ kind: "Status", reason: "Invalid", code: 422, message: "Too big" }, "HTTP 422 Invalid: Too big"],
@@ -44,7 +45,7 @@ describe("errors", () => {
   ])("%j is shown with its request id", async (body, said) => {
     const { stable } = await answering([422, body, { "X-Request-Id": "r-1" }])
     expect(await failure(stable.patch(thing, {}))).toMatchObject({
-      message: `PATCH v1 /things/a failed. ${said} (request id r-1)`,
+      message: `PATCH /v1/things/a failed. ${said} (request id r-1)`,
       status: 422,
       requestId: "r-1"
     })

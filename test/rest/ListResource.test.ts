@@ -66,6 +66,6 @@ test("a replaced read has the last word on each item", async () => {
 test("a list that cannot be whole fails", async () => {
   await using harness = await open({})
   expect(await harness.list("lab_team", { org: "o" })).toMatchObject({
-    diagnostics: [{ detail: expect.stringMatching(/^GET v1 .* 2 of 5/) }]
+    diagnostics: [{ detail: expect.stringMatching(/^GET \/v1\/orgs.* 2 of 5/) }]
   })
 })

@@ -9,7 +9,7 @@ import type { Path } from "../Api.ts"
 export interface Root {
   /** Without its query, or a slash at the end. */
   readonly href: string
-  /** Names the version in messages, such as `v1.0`. */
+  /** Names the version in messages, such as `/v1.0`. */
   readonly label: string
   readonly parameters: Readonly<Record<string, string>>
 }
@@ -24,7 +24,7 @@ export const checked = (url: string, what: string): Effect.Effect<URL, Error> =>
 
 export const root = (url: URL): Root => {
   const path = url.pathname.replace(/\/+/g, "/").replace(/\/$/, "")
-  return { href: url.origin + path, label: path.slice(1), parameters: Object.fromEntries(url.searchParams) }
+  return { href: url.origin + path, label: path, parameters: Object.fromEntries(url.searchParams) }
 }
 
 /** A URL parser drops or resolves these however they are encoded, and half a surrogate pair has no encoding. */

@@ -13,7 +13,7 @@ const idNames = ["request-id", "request_id", "requestId", "RequestId", "trace_id
 const idHeaders = /^(x-([a-z]+-)?request-?id|request-id|x-correlation-id|audit-id)$/
 
 /**
- * The error formats in common use: RFC 9457, OAuth, JSON:API, OData, Kubernetes, and `{ message }` or `{ error }`.
+ * The error formats in common use: RFC 9457, OAuth, JSON:API, OData, Kubernetes, CouchDB, and `{ message }` or `{ error }`.
  * The message is empty for JSON of any other form.
  */
 export const read = (reply: Reply): Refusal => {
@@ -21,12 +21,14 @@ export const read = (reply: Reply): Refusal => {
   const errors = Json.at(json, "errors")
   const inner = Array.isArray(errors) ? errors[0] : Json.at(json, "error")
   const places = [inner, json]
-  const worded = first(places, ["message", "error_description", "detail", "title", "msg", "errorMessage"])
+  const worded = first(places, ["message", "error_description", "detail", "title", "msg", "errorMessage", "error_msg"])
   const bare = places.find((one) => typeof one === "string") as string | undefined
+  // Beside a bare `error` and no message, `reason` has the words. Elsewhere it is a code.
+  const reason = bare && !worded ? first([json], ["reason"]) : undefined
   return {
     ...reply,
-    code: first(places, ["code", "reason", "error_code"]) ?? (worded && bare),
-    message: worded ?? bare ?? text,
+    code: reason ? bare : (first(places, ["code", "reason", "error_code"]) ?? (worded && bare)),
+    message: worded ?? reason ?? bare ?? text,
     requestId:
       first([Json.at(inner, "innerError"), Json.at(inner, "innererror"), ...places], idNames) ??
       Object.entries(headers).find(([name]) => idHeaders.test(name))?.[1]

@@ -76,7 +76,7 @@ export const make = (version: Connected): Api => {
       return new RestError(`${request} failed. ${fault.detail}${wait}`, { ...fault, absence })
     })
 
-  const label = (method: string, address: string): string => `${`${method} ${root.label}`.trim()} ${address}`
+  const label = (method: string, address: string): string => `${method} ${root.label}${address}`
 
   /** Runs one operation on a path, and words its failure for the operator. */
   const operate = <A>(
@@ -87,7 +87,7 @@ export const make = (version: Connected): Api => {
   ) =>
     Effect.flatMap(Clock.currentTimeMillis, (now) => {
       if (!path.every(Address.isSegment)) {
-        const what = label(method, JSON.stringify(`/${path.join("/")}`))
+        const what = `${method} ${JSON.stringify([root.label, ...path].join("/"))}`
         return Effect.fail(new RestError(`${what} was not sent: an id must be valid text other than "", "." or "..".`))
       }
       const call = { ...callTo(method, path, query), fresh: recent.isNew(path, now) }

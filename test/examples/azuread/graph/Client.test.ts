@@ -125,7 +125,7 @@ describe("a POST", () => {
     const { stable } = await start()
     const error = await failure(stable.post(applications, { ...body, web: { oauth2AllowImplicitFlow: true } }, Named))
     expect(error).toMatchObject({ status: 400, code: "Request_BadRequest" })
-    expect(error.message).toMatch(/^POST v1.0 \/applications failed. HTTP 400 Request_BadR.*\(request id [-\w]{36}\)$/)
+    expect(error.message).toMatch(/^POST \/v1.0\/applications failed. HTTP 400 Request_BadR.*\(request id [-\w]{36}\)$/)
   })
 
   test("whose reply has an id but cannot be decoded gives that id", async () => {
