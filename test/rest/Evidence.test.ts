@@ -260,6 +260,14 @@ describe("a create by PUT", () => {
     ])
   })
 
+  test("of an object that is there gives the id that imports it", async () => {
+    const lab = await start(() => ({ zone: name, name }), { ...options, path: "/things/{zone}/{name}" })
+    const object = { zone: "/", name: "a/b %2F" }
+    lab.objects.set("/things/%2F/a%2Fb%20%252F", object)
+    expect(await lab.error(object)).toContain('the id "%2F/a%2Fb %252F"')
+    await lab.adopt("%2F/a%2Fb %252F", object)
+  })
+
   test("does not overwrite what appeared after its read", async () => {
     const { error } = await start(
       () => ({ name, note }),

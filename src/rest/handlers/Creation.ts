@@ -7,6 +7,7 @@ import { lookForIt, RestError } from "../RestError.ts"
 import * as Arrival from "./Arrival.ts"
 import * as Body from "./Body.ts"
 import * as Change from "./Change.ts"
+import * as Importing from "./Importing.ts"
 import * as Payload from "./Payload.ts"
 import type * as Reading from "./Reading.ts"
 import type { Means, Step } from "./Sending.ts"
@@ -25,7 +26,8 @@ const existing = ({ look }: Means, input: Json): Step<Reading.Found | null> =>
 const atOwnAddress = (means: Means, input: Json, send: (sending: Sending.Sending) => Step<Reply>): Step<Reply> =>
   Effect.gen(function* () {
     const { path, forms } = means.endpoint
-    const detail = `The service already has an object with this ${path.key}, which was left as it is. Import it, or choose another ${path.key}.`
+    const id = Importing.idOf(means.endpoint, input)
+    const detail = `The service already has an object with this ${path.key}, which was left as it is. Import it${id ? ` with the id ${JSON.stringify(id)}` : ""}, or choose another ${path.key}.`
     const taken = Diagnostic.failure("The object already exists", detail, path.key?.split(".").slice(0, 1))
     const found = yield* existing(means, { ...means.whole.planned, ...input })
     if (found && !found.moved) return yield* Effect.fail(taken)

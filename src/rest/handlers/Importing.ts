@@ -10,13 +10,26 @@ import type { Endpoint } from "./Endpoint.ts"
 import type { Step } from "./Sending.ts"
 import * as Template from "./Template.ts"
 
+const parentsOf = ({ root, path, placing }: Endpoint): ReadonlyArray<string> =>
+  placing.filter((name) => !path.names.includes(name) && Template.fieldAt(root.shape, name)?.mode !== "computed")
+
+/** The id by which this object is imported. Undefined if the author has given another form. */
+export const idOf = (endpoint: Endpoint, object: Json): string | undefined => {
+  const { path, type } = endpoint
+  if ("import" in type) return undefined
+  const parts = [...parentsOf(endpoint), ...path.names].map((name) => path.textOf(object, name) ?? "")
+  const escaped = (part: string): string => part.replace(/%(?=(25)*2F)|\//gi, encodeURIComponent)
+  return parts.length === 1 ? parts[0] : parts.map(escaped).join("/")
+}
+
 export const option = <C>(
   type: string,
-  { root, path, placing, forms }: Endpoint,
+  endpoint: Endpoint,
   read: (known: Json, context: C) => Step<unknown>
 ): unknown => {
+  const { root, path, forms } = endpoint
   const fieldOf = (name: string) => Template.fieldAt(root.shape, name) as Field.Field
-  const parents = placing.filter((name) => !path.names.includes(name) && fieldOf(name).mode !== "computed")
+  const parents = parentsOf(endpoint)
   const all = [...parents, ...path.names]
   if (all.length === 0) return () => ({})
   const isPlain =
