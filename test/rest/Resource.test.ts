@@ -329,6 +329,9 @@ describe("writes that take a while", () => {
 test.each<[object, string]>([
   [{ path: "/things/{nothing}" }, "{nothing} in a path"],
   [{ path: "https://other.test/things/{id}" }, "no host"],
+  [{ path: "/things/:id" }, "Write {id}"],
+  [{ path: "/things/{id" }, "a brace without its partner"],
+  [{ delete: null }, "requests: { delete: ... }"],
   [{ requests: { update: { sends: [] } } }, "no update that sends note"],
   [{ requests: { update: { always: ["notes"] } } }, "sends notes"],
   [{ requests: { update: { header: {} } } }, "has header in a request"],

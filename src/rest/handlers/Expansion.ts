@@ -28,6 +28,11 @@ export const endpointOf = ({ options }: { readonly options: object }): Endpoint.
 const check = ({ owner, root, path, forms, placing, members }: Endpoint.Endpoint, given: Given): void => {
   const refuse = (problem: string) => Declare.refuse(`${owner} ${problem}`)
   const isComputed = (name = ""): boolean => Template.fieldAt(root.shape, name)?.mode === "computed"
+  const misplaced = (["create", "read", "update", "delete"] as const).find(
+    (name) => !["undefined", "function"].includes(typeof given[name])
+  )
+  if (misplaced)
+    refuse(`has a ${misplaced} that is no handler. A request belongs under requests: { ${misplaced}: ... }.`)
   const unsent = members.find(({ name, keys, field: { mode, options } }) => {
     const changes = keys.length > 0 && mode !== "computed" && options.replace !== true && !placing.includes(name)
     return (

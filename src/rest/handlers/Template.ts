@@ -73,8 +73,12 @@ export const filled = (shape: Field.ObjectShape, entries: Readonly<Record<string
 
 /** `owner` starts the message of a `DeclarationError`. */
 export const make = (owner: string, shape: Field.ObjectShape, path: string): Template => {
-  if (typeof path !== "string" || /#|^[^?]*:\/\/|[{}]/.test(path.replace(hole, "")))
+  if (typeof path !== "string" || /#|^[^?]*:\/\//.test(path))
     Declare.refuse(`${owner} needs a path such as "/sites/{id}", with no host.`)
+  if (/[{}]/.test(path.replace(hole, ""))) Declare.refuse(`${owner} has a brace without its partner in ${path}.`)
+  for (const [, written, name = ""] of path.matchAll(/\/([:<]([\w.]+)>?)(?=[/?]|$)/g)) {
+    if (fieldAt(shape, name)) Declare.refuse(`${owner} has ${written} in a path. Write {${name}}.`)
+  }
   const names = namesIn(path)
   for (const name of names) {
     const field = fieldAt(shape, name)
