@@ -5,8 +5,8 @@ import * as Diagnostic from "../../model/diagnostic/Diagnostic.ts"
 import * as Value from "../../model/value/Value.ts"
 import type { Sought } from "../Files.ts"
 import * as Resolver from "../Resolver.ts"
-import * as Candidates from "./Candidates.ts"
 import * as Document from "./Document.ts"
+import * as FilePlaces from "./FilePlaces.ts"
 import * as KillSwitches from "./KillSwitches.ts"
 import type { Loading, Source } from "./Loader.ts"
 import * as Lookalikes from "./Lookalikes.ts"
@@ -55,7 +55,7 @@ const visitsOf = async (name: string, options: Options, loading: Loading): Promi
     const top = layer.unread ? KillSwitches.assumed("file", path, loading) : KillSwitches.only(layer.top, loading)
     return { sought, layer: { ...layer, top, unread: false, ignored: true } }
   }
-  const visit = async (place: Candidates.Place): Promise<Visit> => {
+  const visit = async (place: FilePlaces.Place): Promise<Visit> => {
     const { path, fromCheckout } = place
     const ignored = fromCheckout && files.ignoreLocal
     const heed = (open: () => Promise<Visit> | Visit) => {
@@ -103,14 +103,14 @@ const visitsOf = async (name: string, options: Options, loading: Loading): Promi
     const fromCheckout = files.inCheckout(given) || named.answers[0]?.origin.fromCheckout === true
     visits.push(await read({ path: given, fromCheckout }, named))
   }
-  const { local, shared } = await Candidates.search(name, files)
-  const byDefault = named && typeof given === "string" && !Resolver.isGiven(named) ? [Candidates.at(given, files)] : []
-  const isOwn = ({ path }: Candidates.Place): boolean =>
+  const { local, shared } = await FilePlaces.search(name, files)
+  const byDefault = named && typeof given === "string" && !Resolver.isGiven(named) ? [FilePlaces.at(given, files)] : []
+  const isOwn = ({ path }: FilePlaces.Place): boolean =>
     byDefault.some((one) => files.locate(one.path) === files.locate(path))
   const nearer = local.filter((place) => place.state === "found" || !isOwn(place))
   for (const place of [...nearer, ...byDefault, ...shared]) visits.push(await visit(place))
   for (const path of named ? loading.everyChoice(named.name, loading.above, true) : [])
-    if (Candidates.at(path, files).state !== "absent" && isNew(path))
+    if (FilePlaces.at(path, files).state !== "absent" && isNew(path))
       visits.push(await passOver(path, () => read({ path, fromCheckout: true })))
   return visits
 }
