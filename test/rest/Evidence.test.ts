@@ -413,6 +413,30 @@ describe("a write that replaces something", () => {
     }
   )
 
+  test("by a PATCH of an array is refused if an element would lose a gated or unread value", async () => {
+    const rules = (beta: Beta) => ({
+      id,
+      note,
+      rule: Block.list({
+        name: text,
+        note,
+        mfa: Attribute.optional(Schema.String, { gate: beta }),
+        key: Attribute.optional(Schema.String, { unread: true })
+      })
+    })
+    const { adopt, error, objects, writes } = await start(rules)
+    const rule = [{ name: "a", mfa: "x" }]
+    objects.set("/things/7", { id: "7", rule })
+    await adopt("7", { rule })
+    const closed = { provider: { use_beta: false } }
+    const edited = { rule: [{ name: "a", note: "n" }] }
+    expect(await error({ rule: [{ ...rule[0], note: "n" }] })).toContain("would erase rule.key")
+    expect(await error(edited, closed)).toContain("would erase rule.mfa")
+    expect(await error({ note: "n", rule: [{ name: "a" }] }, closed)).toBe("")
+    expect(await error(edited, closed)).toContain("closed gate beta")
+    expect(writes()).toEqual([["PATCH /v1/things/7", { note: "n" }]])
+  })
+
   test("keeps the service's keys in a map that is unset, and in the elements that a gate writes", async () => {
     const mfa = (beta: Beta) => ({
       ...fields(),

@@ -9,7 +9,7 @@ import { RestError } from "../RestError.ts"
 import * as Endpoint from "./Endpoint.ts"
 import * as Erasure from "./Erasure.ts"
 import * as Foreign from "./Foreign.ts"
-import * as Form from "./Form.ts"
+import type * as Form from "./Form.ts"
 import type { Change } from "./Payload.ts"
 import * as Payload from "./Payload.ts"
 import * as Reading from "./Reading.ts"
@@ -110,7 +110,7 @@ export const send = (means: Means, form: Form.Form, change: Change, payload: Pay
       object ? Effect.succeed(object) : Effect.map(look(now), (found) => found?.object)
 
     let shown = yield* write(change, form.merging)
-    if (Form.replaces(form)) Erasure.remember(means, form, change.object)
+    Erasure.remember(means, form, change)
     if (!shown) yield* Renames.confirm(means, change.state, now)
 
     // A service that merges a PATCH keeps a key that is only left out.
@@ -134,7 +134,7 @@ export const all = (means: Means, first: Change): Step<Json> =>
     const { endpoint } = means
     // A request that will be refused must not find an earlier one written.
     const due = endpoint.forms.update.filter((form) => Payload.of(means, form, first))
-    for (const form of due) yield* Erasure.refuse(means, form, first.object)
+    for (const form of due) yield* Erasure.refuse(means, form, first)
     const later = due.slice(1).find(({ sends }) => sends === "all")
     if (later && !first.follows) yield* current(means, later, first)
 

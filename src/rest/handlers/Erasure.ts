@@ -1,5 +1,5 @@
 /**
- * Refuses a write of the whole object that would change more than the plan showed: erase a value that neither state nor
+ * Refuses a write of a whole object or array that would change more than the plan showed: erase a value that neither state nor
  * a read has, or undo an edit that was made since the plan.
  */
 import * as Effect from "effect/Effect"
@@ -22,6 +22,8 @@ interface Compared {
   readonly member: Member
   readonly was: unknown
   readonly is: unknown
+  /** Whether it is in an element of an array, which any write of that array replaces. */
+  readonly isInArray: boolean
 }
 
 /** Each attribute with its dotted name and both its values, through the objects and elements that are in both. */
@@ -29,7 +31,8 @@ const within = (
   members: ReadonlyArray<Member>,
   prior: unknown,
   object: unknown,
-  prefix = ""
+  prefix = "",
+  isInArray = false
 ): ReadonlyArray<Compared> =>
   members.flatMap((member) => {
     const [was, is] = [prior, object].map((one) => reveal(at(one, member.name)) ?? null)
@@ -41,7 +44,11 @@ const within = (
       return is.map((one, index) => [counterparts(index).prior, one])
     }
     const inner = was !== null && is !== null && Field.nested(shape) ? pairs().filter(([one]) => one) : []
-    return [{ name, member, was, is }, ...inner.flatMap(([was, is]) => within(member.members, was, is, `${name}.`))]
+    const isListed = isInArray || Array.isArray(is)
+    return [
+      { name, member, was, is, isInArray },
+      ...inner.flatMap(([was, is]) => within(member.members, was, is, `${name}.`, isListed))
+    ]
   })
 
 /** Whether it is a value that a PUT can erase, that no read shows, and that is not to be set. */
@@ -57,36 +64,60 @@ const isUnset = ({ member: { keys, field, permanent }, is }: Compared): boolean 
 
 const clearedKey = (name: string): string => `plansafe.cleared.${name}`
 
+/** The attributes that the service drops unless this request has them. */
+const atRisk = ({ whole }: Means, form: Form, { object, changes }: Change): ReadonlyArray<Compared> => {
+  const sent = form.members.filter(
+    ({ name }) => form.sends !== "changes" || name in changes || form.always.includes(name)
+  )
+  return within(sent, whole.prior, object).filter(({ isInArray }) => isInArray || replaces(form))
+}
+
 /** Once an operator has removed an unread value, its null means that the service has none. */
-export const remember = ({ whole, privateData }: Means, { members }: Form, object: Json): void => {
-  for (const one of whole.adopted ? within(members, whole.prior, object) : []) {
-    if (isUnset(one) && one.was !== null) privateData.set(clearedKey(one.name), "")
+export const remember = (means: Means, form: Form, change: Change): void => {
+  for (const one of means.whole.adopted ? atRisk(means, form, change) : []) {
+    if (isUnset(one) && one.was !== null) means.privateData.set(clearedKey(one.name), "")
   }
 }
 
-export const refuse = ({ endpoint, whole, privateData }: Means, form: Form, object: Json): Step<void> => {
+export const refuse = (means: Means, form: Form, change: Change): Step<void> => {
+  const { endpoint, whole, privateData } = means
+  if (!whole.adopted && whole.closed.length === 0) return Effect.void
   const { members, method, path } = form
+  const risked = atRisk(means, form, change)
   const fail = (name: string, why: string) =>
     Effect.fail(
       Diagnostic.failure(
         `The update would erase ${name}`,
-        `The service replaces the whole object, ${why} Nothing was written.`,
+        `The service replaces the whole ${method === "PATCH" ? "array" : "object"}, ${why} Nothing was written.`,
         name.split(".").slice(0, 1)
       )
     )
   // A PUT that names what it sends still replaces all that is at its address.
   const isWhole = replaces(form) || (method === "PUT" && path.text === endpoint.path.text)
-  const gate = whole.closed.find(
-    (name) => isWhole || (method === "PUT" && members.some(({ field }) => field.gates.some((one) => one.name === name)))
-  )
+  const isBehind = (gate: string, { member }: Compared): boolean => member.field.options.gate?.name === gate
+  const isErased = (gate: string): boolean => {
+    if (isWhole) return true
+    if (method === "PUT") return members.some(({ field }) => field.gates.some(({ name }) => name === gate))
+    const own = risked.filter((one) => isBehind(gate, one))
+    // A value that has left the state is surely in the array only if the gate has no other place for one.
+    const places = Field.descendants(endpoint.root.shape).filter(
+      ([, field]) => field.options.gate?.name === gate && !Field.isComputed(field)
+    )
+    return (
+      own.some(({ was }) => was !== null) ||
+      (!held(gate) && own.length > 0 && places.every(([, field]) => own.some(({ member }) => member.field === field)))
+    )
+  }
+  const held = (gate: string) =>
+    [...risked, ...within(endpoint.members, whole.prior, whole.prior)].find(
+      (one) => isBehind(gate, one) && one.was !== null
+    )
+  const gate = whole.closed.find(isErased)
   if (gate !== undefined) {
-    const { name = `its ${gate} values` } =
-      within(endpoint.members, whole.prior, whole.prior).find(
-        ({ member, was }) => member.field.options.gate?.name === gate && was !== null
-      ) ?? {}
+    const name = held(gate)?.name ?? `its ${gate} values`
     return fail(name, `and what is behind the closed gate ${gate} cannot be sent again. Open the gate for this change.`)
   }
-  const name = (whole.adopted && replaces(form) ? within(members, whole.prior, object) : []).find(
+  const name = (whole.adopted ? risked : []).find(
     (one) => isUnset(one) && one.was === null && !privateData.has(clearedKey(one.name))
   )?.name
   return name
