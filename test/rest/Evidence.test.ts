@@ -437,6 +437,15 @@ describe("a write that replaces something", () => {
     expect(writes()).toEqual([["PATCH /v1/things/7", { note: "n" }]])
   })
 
+  test("is refused if it would undo an edit beside its change, in the same block", async () => {
+    const { apply, error, objects } = await start(() => ({ id, web: Block.single({ title: text, note }) }), {
+      updateWith: "PUT"
+    })
+    await apply({ web: { title: "a" } })
+    objects.set("/things/o1", { id: "o1", web: { title: "a", note: "theirs" } })
+    expect(await error({ web: { title: "b" } }, { refresh: false })).toContain("web.note changed meanwhile")
+  })
+
   test("keeps the service's keys in a map that is unset, and in the elements that a gate writes", async () => {
     const mfa = (beta: Beta) => ({
       ...fields(),

@@ -3,6 +3,7 @@
  * a read has, or undo an edit that was made since the plan.
  */
 import * as Effect from "effect/Effect"
+import * as Equal from "effect/Equal"
 import * as Changes from "../../gates/Changes.ts"
 import * as Merge from "../../kinds/state/Merge.ts"
 import * as Diagnostic from "../../model/diagnostic/Diagnostic.ts"
@@ -16,6 +17,7 @@ import { type Form, replaces } from "./Form.ts"
 import type { Change } from "./Payload.ts"
 import type { Found } from "./Reading.ts"
 import type { Means, Step } from "./Sending.ts"
+import * as Template from "./Template.ts"
 
 interface Compared {
   readonly name: string
@@ -146,9 +148,20 @@ export const editedMeanwhile = (
   const isOverwritten = ({ name, field, permanent }: Member): boolean =>
     !(name in changes) && !((permanent || Field.isComputed(field)) && (object[name] ?? null) === null)
   const sent = form.members.filter(isOverwritten)
-  const name = Changes.stable(shape, before, now, gated).find((name) => sent.some((one) => one.name === name))
+  // A block that changes may hold other attributes that do not.
+  const inBlock = () =>
+    within(form.members, Plain.toPlain(shape, before), Plain.toPlain(shape, now)).find(
+      ({ name, member: { field, permanent }, was, is }) =>
+        name.includes(".") &&
+        Template.fieldAt(shape, name) &&
+        ["string", "number", "bool"].includes(field.shape.kind) &&
+        !(permanent || Field.isComputed(field) || Equal.equals(was, is)) &&
+        Equal.equals(was, Template.valueAt(object, name))
+    )?.name
+  const name =
+    Changes.stable(shape, before, now, gated).find((name) => sent.some((one) => one.name === name)) ?? inBlock()
   if (name === undefined) return undefined
   const detail =
     "The service's value has changed since it was last read, and this update would undo that. Nothing was written. Plan again."
-  return Effect.fail(Diagnostic.failure(`${name} changed meanwhile`, detail, [name]))
+  return Effect.fail(Diagnostic.failure(`${name} changed meanwhile`, detail, name.split(".").slice(0, 1)))
 }
