@@ -33,14 +33,20 @@ test("a well-mannered service gets one read for a create, and no other request t
 })
 
 describe("a reply is about its object", () => {
-  test.each([[{}], [{ ok: true }], [{ id: "o2", title: "a" }], [{ id: "o2", parent: "o1" }], [[]], ["null"], [""]])(
-    "a refresh that gets 200 %j changes nothing",
-    async (body) => {
-      const { error, state, writes } = await turning(({ method }) => (method === "GET" ? [200, body] : undefined))
-      expect(await error({ title: "a" })).toContain("not the object that was asked for")
-      expect([state()?.attributes, writes()]).toMatchObject([{ id: "o1", title: "a" }, []])
-    }
-  )
+  test.each([
+    [{}],
+    [{ ok: true }],
+    [{ id: "o1", error: "Timed out" }],
+    [{ id: "o2", title: "a" }],
+    [{ id: "o2", parent: "o1" }],
+    [[]],
+    ["null"],
+    [""]
+  ])("a refresh that gets 200 %j changes nothing", async (body) => {
+    const { error, state, writes } = await turning(({ method }) => (method === "GET" ? [200, body] : undefined))
+    expect(await error({ title: "a" })).toContain("not the object that was asked for")
+    expect([state()?.attributes, writes()]).toMatchObject([{ id: "o1", title: "a" }, []])
+  })
 
   test("an import that gets {} adopts nothing", async () => {
     const { error, state } = await start(
@@ -54,12 +60,21 @@ describe("a reply is about its object", () => {
     expect(state()).toBeUndefined()
   })
 
+  test("an import that gets only a message adopts nothing, though no attribute need be set", async () => {
+    const { error } = await start(
+      () => ({ name, note }),
+      { path: "/things/{name}" },
+      () => [200, { message: "Back soon" }]
+    )
+    expect(await error({ name: "n" }, { import: { [it]: "n" } })).toContain("not the object that was asked for")
+  })
+
   test("an object that does not show its id is known by its properties", async () => {
     const silent = await turning(() => [200, { title: "a" }])
     expect(await silent.apply({ title: "a" })).toEqual([])
   })
 
-  test.each([[{ ok: true }], [{ id: "o2", title: "b" }]])(
+  test.each([[{ ok: true }], [{ id: "o2", title: "b" }], [{ id: "o1", title: "b", errors: ["Over quota"] }]])(
     "an update that only answers %j has not happened",
     async (body) => {
       const { error, state } = await turning(({ method }) => (method === "PATCH" ? [200, body] : undefined))

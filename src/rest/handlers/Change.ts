@@ -4,6 +4,7 @@ import * as Struct from "effect/Struct"
 import * as Diagnostic from "../../model/diagnostic/Diagnostic.ts"
 import * as Prose from "../../model/diagnostic/Prose.ts"
 import type { Json, Reply } from "../Api.ts"
+import * as Refusal from "../client/Refusal.ts"
 import { at } from "../Json.ts"
 import { RestError } from "../RestError.ts"
 import * as Endpoint from "./Endpoint.ts"
@@ -40,6 +41,8 @@ const objectIn = (endpoint: Endpoint.Endpoint, form: Form.Form, reply: Reply, kn
   const { path } = endpoint
   const object = endpoint.objectIn(reply.json)
   if (!object || (form.isPartial && form.path.text !== path.text)) return undefined
+  // A reply may give back what was sent, beside the reason why it was not stored.
+  if (Refusal.mentionsError(Foreign.undeclared(endpoint.members, reply.json))) return undefined
   const isOurs =
     Reading.isRecognised(endpoint, path.key ?? "", object, known) &&
     !Reading.contradicts(endpoint, path.names, object, known)

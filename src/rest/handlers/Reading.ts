@@ -4,10 +4,12 @@ import * as Schema from "effect/Schema"
 import * as Compare from "../../model/schema/Compare.ts"
 import * as Field from "../../model/schema/Field.ts"
 import type { Api, Json, Query } from "../Api.ts"
+import * as Refusal from "../client/Refusal.ts"
 import { isObject, reveal } from "../Json.ts"
 import type { Member } from "../Names.ts"
 import { RestError } from "../RestError.ts"
 import * as Endpoint from "./Endpoint.ts"
+import * as Foreign from "./Foreign.ts"
 import * as Result from "./Result.ts"
 import * as Template from "./Template.ts"
 
@@ -64,9 +66,13 @@ export const isRecognised = (
   known: Json
 ): boolean => {
   const read = Result.of(members, object)
-  if (key !== undefined && path.textOf(read, key)) return true
   const settable = members.filter((one) => isShown(one) && !placing.includes(one.name))
   if (settable.some(({ name }) => read[name] !== undefined)) return true
+  const rest = Foreign.undeclared(members, object)
+  // An error may name the object that it is about.
+  if (key !== undefined && path.textOf(read, key))
+    return !(settable.some(({ name }) => isSet(known[name])) && Refusal.mentionsError(rest))
+  if (Object.keys(object).length === 1 && typeof (rest.message ?? rest.msg) === "string") return false
   if (key !== undefined && Object.keys(object).length === 0 && Template.fieldAt(root.shape, key)?.mode === "computed")
     return false
   // With no key to show, an object whose optional values have all been cleared may well be empty. An import has only nulls.
@@ -145,7 +151,12 @@ export const find = (
     if (reply === null || object === null) return null
     if (object === undefined) return yield* notAbout(at, "it holds no object")
     if (!select && !isRecognised(endpoint, at.key, object, known))
-      return yield* notAbout(at, at.key ? `it has no ${at.key}` : "it has none of its properties")
+      return yield* notAbout(
+        at,
+        at.key && !at.textOf(Result.of(endpoint.members, object), at.key)
+          ? `it has no ${at.key}`
+          : "it has none of its properties"
+      )
 
     const moved = reply.moved !== undefined
     const fixed = ["id", ...placing].filter((name) => Template.fieldAt(root.shape, name)?.mode === "computed")
