@@ -200,6 +200,24 @@ describe("gone", () => {
     expect([state()?.attributes.id, lines()]).toEqual(["o1", ["DELETE /v1/things/o1", "GET /v1/things/o1"]])
   })
 
+  test("a delete or a create by POST that is answered with a complaint fails with its words", async () => {
+    const options = { requests: { delete: "POST /things/{id}/delete" } }
+    const { error, harness } = await turning(
+      ({ method }) => (method === "POST" ? [200, { message: "Over quota" }] : undefined),
+      options
+    )
+    expect(await error()).toContain("Over quota")
+    const { diagnostics } = await harness.apply({ resources: { [it]: { title: "a" }, "lab_thing.b": { title: "b" } } })
+    expect(diagnostics[0]?.detail).toContain("Over quota")
+  })
+
+  test("a delete is not done because its redirect leads to a 204", async () => {
+    const { error } = await turning(({ method, url }) =>
+      method === "DELETE" ? [303, "", { location: "/ping" }] : url === "/ping" ? [204] : undefined
+    )
+    expect(await error()).toContain("still shows the object")
+  })
+
   test("a delete that is answered with unknown words is done if the object has gone", async () => {
     const lab = await turning((request) =>
       request.method === "DELETE" && lab.store(request) ? [200, "Bye"] : undefined

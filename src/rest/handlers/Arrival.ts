@@ -7,7 +7,7 @@ import { lookForIt, RestError } from "../RestError.ts"
 import * as Endpoint from "./Endpoint.ts"
 import * as Reading from "./Reading.ts"
 import * as Result from "./Result.ts"
-import type { Means, Step } from "./Sending.ts"
+import { complaint, type Means, type Step } from "./Sending.ts"
 import * as Template from "./Template.ts"
 import * as Waiting from "./Waiting.ts"
 
@@ -90,7 +90,7 @@ export const of = (means: Means, input: Json, reply: Reply, more: boolean): Step
     yield* Effect.mapError(wait, (error) => (path.fits(known()) ? error : lost(error.message)))
     if (!path.fits(known())) {
       if (reply.status !== 202 || object)
-        return yield* lost(`The service took the request, but its reply has no ${path.key}.`)
+        return yield* lost(`The service took the request, but its reply has no ${path.key}.${complaint(means, reply)}`)
       learn(yield* accepted(means, input, candidates))
     }
     yield* Waiting.untilReady(means, known())

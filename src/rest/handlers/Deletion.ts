@@ -1,6 +1,7 @@
 /** Deletes an object. That is done on a 204, or when a read finds nothing. */
 import * as Effect from "effect/Effect"
 import type { Json } from "../Api.ts"
+import * as Address from "../client/Address.ts"
 import { RestError } from "../RestError.ts"
 import * as Body from "./Body.ts"
 import type { Means, Step } from "./Sending.ts"
@@ -36,8 +37,12 @@ export const remove = (means: Means, state: Json): Step<void> =>
     const reply = yield* send(found?.etag)
     const isOver = reply !== null && (yield* Waiting.forOperation(means, reply))
     const { ready } = endpoint.type
+    // After a redirect, a 204 may be the answer to another request.
+    const own = Address.path(yield* form.path.fill(state))
+    const isDone = reply?.status === 204 && !ready && new URL(reply.url).pathname.endsWith(own)
     // Where there is only one such object, a delete resets it.
-    if (endpoint.path.key === undefined || (reply?.status === 204 && !ready)) return
+    if (endpoint.path.key === undefined || isDone) return
+    const said = reply && Sending.complaint(means, reply)
 
     // The service has just answered, so a 404 needs no further proof.
     const read = Effect.catch(look(state), (error) =>
@@ -45,8 +50,8 @@ export const remove = (means: Means, state: Json): Step<void> =>
     )
     const limit =
       reply === null ? Waiting.moment : !isOver && (ready || reply.status === 202) ? undefined : Waiting.patience
-    if (yield* Waiting.until(read, (left) => left === null, limit))
+    if (yield* Waiting.until(read, (left) => left === null, said ? 0 : limit))
       return yield* new RestError(
-        `The service answered the delete with ${reply ? `HTTP ${reply.status}` : '"not found"'}, but still shows the object, which stays in the state. Try again later. If the service goes on showing what was deleted, the provider's authors can declare gone.`
+        `The service answered the delete with ${reply ? `HTTP ${reply.status}` : '"not found"'}, but still shows the object, which stays in the state.${said ?? ""} Try again later. If the service goes on showing what was deleted, the provider's authors can declare gone.`
       )
   })

@@ -4,6 +4,8 @@ import type { Whole } from "../../kinds/runtime/HandlerInput.ts"
 import type * as Diagnostic from "../../model/diagnostic/Diagnostic.ts"
 import type * as Field from "../../model/schema/Field.ts"
 import type { Api, Json, Reply } from "../Api.ts"
+import * as Refusal from "../client/Refusal.ts"
+import { isObject } from "../Json.ts"
 import { RestError } from "../RestError.ts"
 import type { Endpoint } from "./Endpoint.ts"
 import type { Form } from "./Form.ts"
@@ -53,6 +55,12 @@ const secrets = (members: Endpoint["members"]): ReadonlyArray<string> =>
     if (field.options.sensitive || field.options.writeOnly) return keys.slice(-1)
     return field.holdsSecret ? secrets(members) : []
   })
+
+/** A sentence with the words in a 200 to a POST, if they are all that it has and do not say that all went well. */
+export const complaint = ({ endpoint }: Means, reply: Reply): string =>
+  isObject(reply.json) && Refusal.isComplaint("DELETE", reply, undefined)
+    ? ` It said ${JSON.stringify(Refusal.shown(Refusal.read(reply), secrets(endpoint.members)))}.`
+    : ""
 
 const mostConflicts = 3
 
