@@ -31,9 +31,16 @@ export interface Entry {
   readonly name: string
 }
 
+const recordOf = (own: Field.Root, state: Value.Value): Value.Value =>
+  own.shape.fields.has(attribute) ? null : Value.get(state, attribute)
+
+/** Whether a state's record has this gate, even with no attribute. */
+export const lists = (own: Field.Root, state: Value.Value, gate: Gate | undefined): boolean =>
+  gate !== undefined && Value.get(recordOf(own, state), gate.name) !== null
+
 /** The attributes behind a gate's API that a state's record lists, whatever value the state has for them. */
 export const entries = (own: Field.Root, state: Value.Value): ReadonlyArray<Entry> => {
-  const recorded = own.shape.fields.has(attribute) ? null : Value.get(state, attribute)
+  const recorded = recordOf(own, state)
   if (Value.size(recorded) === 0) return []
   return Field.descendants(own.shape).flatMap(([name, field]) => {
     const { gate } = field.options

@@ -109,8 +109,11 @@ export const make = (
   const uses = config === undefined ? stored : Uses.uses(own, config)
   // The ordinary handlers read those, so only a configuration can need their gate.
   const features = Uses.uses(own, config ?? null, "feature")
-  // A tainted object's private state is lost, so a gated value in its state counts as well.
-  const home = prior !== null && (recorded === movesTo?.name || stored.length > 0) ? movesTo : undefined
+  // A tainted object's private state is lost, so its record of gates, or a gated value in its state, counts as well.
+  const home =
+    prior !== null && (recorded === movesTo?.name || stored.length > 0 || GateRecord.lists(own, prior, movesTo))
+      ? movesTo
+      : undefined
   const destination = home ?? (uses.length > 0 ? movesTo : undefined)
   const withheld = destination ? new Set<Field.Field>() : Uses.withheld(own, uses)
   const isOpen = (gate: Gate): boolean => decide(gate).state === "open"

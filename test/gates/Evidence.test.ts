@@ -144,3 +144,20 @@ test("a block that the stable API no longer has is gone under a closed gate too,
   expect((await disk.apply({}, false)).changes).toEqual({})
   expect(disk.state()).toMatchObject({ web: null, provider_gates: { beta: ["web.chat"] } })
 })
+
+test("a tainted object that was created behind a gate is deleted there, although its gated value was dropped", async () => {
+  const config = ProviderConfig.make({ beta: Attribute.optional(Schema.Boolean) })
+  const tint = Attribute.optional(Schema.String, { gate: config.gate("beta", { enable: "beta", default: "closed" }) })
+  const deleted: Array<string> = []
+  const on = (api: string) => ({
+    create: () => ({}),
+    read: () => ({ tint: null }),
+    update: () => {},
+    delete: () => void deleted.push(api)
+  })
+  const disk = Resource.unmixed("disk", { tint }, { ...on("stable"), beta: on("beta") })
+  await using harness = await Harness.open(Provider.make("lab", { config, resources: [disk] }), hurried())
+  expect((await harness.apply({ provider: { beta: true }, resources: { [it]: { tint: "red" } } })).ok).toBe(false)
+  await harness.apply({ provider: { beta: true }, resources: { [it]: {} } })
+  expect(deleted).toEqual(["beta"])
+})

@@ -25,7 +25,7 @@ oneCli("the log of requests", (cli) => {
     expect(code, output).toBe(0)
     expect(requests(output)).toHaveLength(received)
     const handlers = requests(output).filter((line) => !line.includes("/sign-in"))
-    expect(handlers.filter((line) => line.includes(" gate=beta "))).toHaveLength(6)
+    expect(handlers.filter((line) => line.includes(" gate=beta "))).toHaveLength(12)
     for (const line of handlers)
       expect(line).toMatch(
         /\[DEBUG\].* type=(\S+) operation=(\w+) gate=(\w+) method=GET url=\S+\/\3\/\1\/\2 status=200 /

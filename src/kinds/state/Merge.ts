@@ -81,8 +81,9 @@ const object = (
 }
 
 /**
- * Whether an object that a read leaves out is gone, and not just empty. One with an id is, if it has lost a value or would
- * stay only for a gated one. So is one with gated values that has lost another: the gate's read may bring it back, with
+ * Whether an object that a read leaves out is gone, and not just empty. One that has lost a value is, if the read spells
+ * out the null or it had an id; with an id, also if it would stay only for a gated value.
+ * So is one with gated values that has lost another: the gate's read may bring it back, with
  * its defaults, unless one of those would hide a cleared value.
  */
 const isGone = (
@@ -90,8 +91,9 @@ const isGone = (
   shape: Field.ObjectShape,
   before: Value.Value,
   unchanged: boolean,
-  { except }: Side
+  { except, leftOut }: Side
 ): boolean => {
+  if (!leftOut && !unchanged) return true
   const isGated = except !== undefined && Field.holds(field, except)
   const hasId = [...shape.fields].some(
     ([name, { mode, options }]) =>

@@ -79,7 +79,7 @@ const box = Resource.make("box", fields, {
     if (size === 60) await setTimeout(60_000, undefined, { signal })
     return stored(name)
   },
-  read: ({ name }) => stored(name),
+  read: (state) => ({ ...state, ...stored(state.name) }),
   update: ({ name }, { client, privateData, warn, log, versions }) => {
     client.send(`update ${name} etag=${privateData.get("etag")} cli=${versions.cli}`)
     privateData.set("etag", "2")
@@ -94,7 +94,7 @@ const plain = (name: string) =>
   Resource.make(name, fields, {
     client,
     create: (input) => stored(input.name),
-    read: (state) => stored(state.name),
+    read: (state) => ({ ...state, ...stored(state.name) }),
     update: () => {},
     delete: (state, { client }) => client.send(`delete ${state.name}`)
   })
