@@ -74,7 +74,7 @@ needs(["kubernetes", "etcd"], "kubernetes_token_request_v1 on a real API server"
       expect(runs).toMatchObject(Array(2).fill({ code: 0, diagnostics: [] }))
       expect([sent(), verbs()]).toEqual([
         [request, request],
-        ["get", "get", "create"]
+        ["get", "get", "create", "get"]
       ])
       expect(await server.configMap(`default/${name}`)).toMatchObject({ kind: "ConfigMap" })
 
@@ -106,7 +106,7 @@ needs(["kubernetes", "etcd"], "kubernetes_token_request_v1 on a real API server"
         expect(sent()).toEqual([])
       }
       await clean(ours.apply({ args: ["plan"] }))
-      expect([sent(), verbs()]).toEqual([[request], ["get", "create"]])
+      expect([sent(), verbs()]).toEqual([[request], ["get", "create", "get"]])
     })
   })
 })

@@ -38,7 +38,9 @@ oneCli("refinements", (cli) => {
       map: { k: part }
     })
     const part = { name: "n", url: "https://a/2" }
-    const provider = Provider.make("lab", { resources: [Memory.resource("site", fields, { create }).resource] })
+    const provider = Provider.make("lab", {
+      resources: [Memory.resource("site", fields, { create, read: create }).resource]
+    })
     const source = `${namespace}/lab`
     await using workspace = await Workspace.make({ cli, providers: {} })
     workspace.write(
