@@ -161,3 +161,24 @@ test("a tainted object that was created behind a gate is deleted there, although
   await harness.apply({ provider: { beta: true }, resources: { [it]: {} } })
   expect(deleted).toEqual(["beta"])
 })
+
+test("an object that moved in an update whose reply was lost is found behind the gate", async () => {
+  const config = ProviderConfig.make({ beta: Attribute.optional(Schema.Boolean) })
+  const tint = Attribute.optional(Schema.String, { gate: config.gate("beta", { enable: "beta", default: "closed" }) })
+  let moved = false
+  const stable = { create: () => ({}), read: () => (moved ? null : {}), update: () => {}, delete: () => {} }
+  const update = () => {
+    moved = true
+    throw new Error("No reply came.")
+  }
+  const disk = Resource.unmixed(
+    "disk",
+    { tint },
+    { ...stable, beta: { ...stable, update, read: () => ({ tint: "red" }) } }
+  )
+  await using harness = await Harness.open(Provider.make("lab", { config, resources: [disk] }))
+  const apply = (body: Body) => harness.apply({ provider: { beta: true }, resources: { [it]: body } })
+  await apply({})
+  expect((await apply({ tint: "red" })).ok).toBe(false)
+  expect(await apply({ tint: "red" })).toEqual(expect.objectContaining({ diagnostics: [], changes: {} }))
+})

@@ -93,6 +93,23 @@ const locate = (call: Call, operation: Operation.Operation, routing: Routing, st
     return yield* Effect.fail(new Diagnostic.Failure([...diagnostics, ...said]))
   })
 
+/** A refresh. If the stable API does not show an object that a failed update may have moved, the gate's is asked. */
+const refresh = (
+  call: Call,
+  operation: Operation.Operation,
+  routing: Routing,
+  prior: Value.Value,
+  known: Private.Private
+): Reading =>
+  Effect.gen(function* () {
+    const found = yield* find(call, operation, routing, prior, known)
+    if (found.state !== null || !known.moving || routing.home) return found
+    const moved = call.route({ prior, home: call.definition.movesTo?.name })
+    const patience = Admission.cannotWait("read", "Apply what that depends on first, with -target.")
+    yield* call.report(Admission.admit(call, { patience, needs: moved.objectNeeds }).diagnostics)
+    return yield* find(call, operation, moved, prior, known)
+  })
+
 export const read = (call: Call, request: Stored & Deferrable): Work<Stored & Deferred> =>
   Effect.gen(function* () {
     const { deferralAllowed } = request
@@ -126,7 +143,7 @@ export const read = (call: Call, request: Stored & Deferrable): Work<Stored & De
         : Appearance.atRefresh(
             call,
             known.created,
-            find(call, operation, routing, prior, known),
+            refresh(call, operation, routing, prior, known),
             ({ state }) => state !== null
           )
     )

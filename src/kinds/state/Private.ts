@@ -15,6 +15,8 @@ export type Origin = "created" | "sdkv2"
 export interface OfObject {
   /** The gate whose API the object has moved to. */
   readonly home?: string | undefined
+  /** An update that was to move it has failed, so until a refresh it may be in either API. */
+  readonly moving?: boolean | undefined
   /** Set from an import until the read that follows it. */
   readonly imported?: boolean | undefined
   /** Set by that read, until the next refresh or write. */
@@ -53,6 +55,7 @@ const listOf =
 
 const keys: { readonly [Key in keyof Private]-?: (value: unknown) => boolean } = {
   home: isText,
+  moving: (value) => typeof value === "boolean",
   imported: (value) => typeof value === "boolean",
   fresh: (value) => typeof value === "boolean",
   unshown: listOf(isText),
@@ -81,6 +84,7 @@ export const encode = (known: Private): Uint8Array =>
 /** Without what only one plan relied on. A refused delete can leave that in state, where it must not bind a later plan. */
 export const ofObject = ({
   home,
+  moving,
   imported,
   fresh,
   unshown,
@@ -93,6 +97,7 @@ export const ofObject = ({
   data
 }: Private): OfObject => ({
   home,
+  moving,
   imported,
   fresh,
   unshown,

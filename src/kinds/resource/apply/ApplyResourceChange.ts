@@ -60,6 +60,7 @@ export const apply = (call: Call, request: ApplyRequest): Work<Stored> =>
         state: Value.isKnown(recorded) ? recorded : Merge.distinct(root.shape, Value.openAsNull(recorded)),
         private: Private.encode({
           home: home?.name,
+          moving: state !== null && !home && (known.moving || routing.destination !== undefined),
           origin: prior === null ? Adoption.created(call) : known.origin,
           spelling,
           created,
