@@ -13,6 +13,7 @@ import { tsc } from "./support/Compiler.ts"
 const inside = (folder: string) => readdirSync(join(root, folder)).map((name) => `${folder}/${name}`)
 const pages = [
   "README.md",
+  "CHANGELOG.md",
   "CONTRIBUTING.md",
   "SECURITY.md",
   ...inside("docs"),

@@ -217,7 +217,7 @@ describe("the README's provider, packaged by the plain command", () => {
       workspace.write(`terraform {\nrequired_providers {\n${/^acme = .*/m.exec(ran.stderr)?.[0]}\n}\n}`, "source.tf")
       workspace.write('resource "acme_site" "a" { name = "shop" }')
       // Its parser is loaded on demand.
-      workspace.write("region: north\n", ".acmerc.yaml")
+      workspace.write("host: north.test\n", ".acmerc.yaml")
       expect(await workspace.run(["init", "-no-color"])).toMatchObject({ code: 0 })
       expect(await workspace.apply()).toMatchObject({ code: 0, diagnostics: [], changes: { "acme_site.a": "create" } })
 
@@ -230,7 +230,7 @@ describe("the README's provider, packaged by the plain command", () => {
         })
       expect(byHand().stderr).toMatch(/^This program is a provider.*\n.*\n.*--version.*\n$/)
       expect(byHand("--version").stdout).toMatch(/^terraform-provider-acme 1\.2\.3-beta\.1 \(plansafe [\d.]+\)\n$/)
-      expect(byHand("explain").stdout).toMatch(/^region +north +\.acmerc\.yaml:1$/m)
+      expect(byHand("explain").stdout).toMatch(/^host +north.test +\.acmerc\.yaml:1$/m)
       expect(JSON.parse(byHand("gates", "--json").stdout)).toMatchObject({ provider: "acme" })
     })
   })
