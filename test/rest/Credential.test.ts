@@ -27,6 +27,7 @@ const start = async () => {
 test("a fixed credential is sent as it is, and its 401 is final", async () => {
   for (const [credential, header] of [
     [Redacted.make("abc"), "Bearer abc"],
+    ["abc" as never, "Bearer abc"],
     [Credential.basic("ann", secret), basic("ann:p@ss word")]
   ] as const) {
     const server = await serve(({ headers }) => [401, { message: `Refused ${headers.authorization}` }])

@@ -89,7 +89,9 @@ export const tokens = (
   credential: Credential | Redacted.Redacted<string>,
   wire: Wire
 ): Effect.Effect<Renewal.Tokens, Error> => {
-  if (Redacted.isRedacted(credential)) return Effect.sync(() => Renewal.fixed("Bearer", wire.conceal(credential)))
+  // The types refuse a plain string, but a provider need not be type-checked.
+  if (Redacted.isRedacted(credential) || typeof credential === "string")
+    return Effect.sync(() => Renewal.fixed("Bearer", wire.conceal(credential)))
   const { source } = credential
   if (source.kind !== "basic") return Effect.flatMap(prepare(source, wire), Renewal.renewing)
   return Effect.sync(() => Renewal.fixed("Basic", base64(wire, source.user, wire.conceal(source.password))))
