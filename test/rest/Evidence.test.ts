@@ -509,6 +509,24 @@ describe("a write that replaces something", () => {
   })
 })
 
+test.each(["target", "."])("a shape at %j that gives way to another takes its gated values with it", async (at) => {
+  const shapes = (beta: Beta) => ({
+    id,
+    http: Attribute.optional(Attribute.object({ url: text, retry: Attribute.optional(Schema.String, { gate: beta }) })),
+    queue: Attribute.optional(Attribute.object({ topic: text }))
+  })
+  const names = { http: { at, when: { type: "http" } }, queue: { at, when: { type: "queue" } } }
+  const { apply, objects } = await start(shapes, { names })
+  await apply({ http: { url: "u", retry: "r" } })
+  const writes = await apply({ queue: { topic: "t" } })
+  const held = { type: "queue", topic: "t" }
+  expect(objects.get("/things/o1")).toEqual({ id: "o1", ...(at === "." ? held : { target: held }) })
+  expect(writes.map(([line, body]) => [line, JSON.stringify(body).includes("retry")])).toEqual([
+    ["PATCH /beta/things/o1", true],
+    ["PATCH /v1/things/o1", false]
+  ])
+})
+
 test("a write-only value is sent at create, and when its version changes", async () => {
   const secret = { password_wo: Attribute.optional(Schema.String, { writeOnly: true }), password_wo_version: note }
   const names = { password_wo_version: null }

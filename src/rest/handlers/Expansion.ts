@@ -6,6 +6,7 @@ import type { Gate } from "../../model/schema/References.ts"
 import type { Location, Writes } from "../Options.ts"
 import * as Endpoint from "./Endpoint.ts"
 import * as Form from "./Form.ts"
+import * as FormerShape from "./FormerShape.ts"
 import * as Importing from "./Importing.ts"
 import * as Lifecycle from "./Lifecycle.ts"
 import * as Lookup from "./Lookup.ts"
@@ -91,13 +92,19 @@ export const resource = (name: string, fields: Fields, given: Given, unmixed: bo
     return { read, write }
   }
   const stable = whole(endpoint, given, given.gate)
+  const gated = byGate(endpoint, fields, given, unmixed ? whole : part) as Record<string, ReturnType<typeof part>>
+  const merges = !unmixed && endpoint.forms.update.every(({ sends }) => sends === "changes")
   return {
     import: Importing.option(name, endpoint, stable.read),
     ...given,
     endpoint,
     plan: Renames.hook(endpoint, given.plan),
     ...stable,
-    ...byGate(endpoint, fields, given, unmixed ? whole : part)
+    update: (merges ? Uses.writable(endpoint.root) : []).reduce((update, gate) => {
+      const write = gated[gate.name]?.write
+      return write ? FormerShape.clearing(endpoint.members, gate, write, update) : update
+    }, stable.update),
+    ...gated
   }
 }
 
