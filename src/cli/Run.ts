@@ -21,6 +21,8 @@ export interface Options {
 const managesInstallation = ([, ...args]: Foreground.Command): boolean =>
   /^(init|login|logout|providers (lock|mirror))( |$)/.test(args.filter((word) => !word.startsWith("-")).join(" "))
 
+const savesPlan = (command: Foreground.Command): boolean => command.some((word) => /^--?out(=|$)/.test(word))
+
 const load = async (entry: string) => (await import("./Entry.ts")).load(entry)
 
 const ready = (type: string): Prepared.Wrapper => {
@@ -53,6 +55,11 @@ export const run = async (command: Foreground.Command, options: Options): Promis
   for (const name of own.keys()) {
     if (!locked.some(({ type }) => type === name))
       throw new Error(`--wrapper gives a wrapper of ${name}, which is not in ${Installed.lockFile}. Run init first.`)
+  }
+  // One command line may serve many root modules, so a provider with a ready wrapper need not be in this one.
+  for (const name of options.bare ?? []) {
+    if (!locked.some((one) => isCalled(one, name)) && !Ready.names.includes(basename(name).toLowerCase()))
+      throw new Error(`--bare names ${name}, which is not in ${Installed.lockFile} and has no ready wrapper.`)
   }
 
   const user = { env, isTofu: basename(command[0]).includes("tofu") }
@@ -87,5 +94,9 @@ export const run = async (command: Foreground.Command, options: Options): Promis
     env.TF_CLI_CONFIG_FILE = join(folder, "run.tfrc")
     writeFileSync(env.TF_CLI_CONFIG_FILE, config, { mode: 0o600 })
   }
-  process.exitCode = await Foreground.run(command, env)
+  const code = await Foreground.run(command, env)
+  // The CLI's last words are a command to paste, which would apply the plan with the bare providers.
+  if (folders.size > 0 && savesPlan(command) && (code === 0 || code === 2))
+    console.error("plansafe: apply this plan through plansafe run too. Without it, no target is checked or recorded.")
+  process.exitCode = code
 }

@@ -1,4 +1,6 @@
 /** `plansafe run` on released providers and real servers. */
+import { execFileSync, spawn } from "node:child_process"
+import { once } from "node:events"
 import * as Fs from "node:fs"
 import { join } from "node:path"
 import { beforeAll, expect, test, vi } from "vitest"
@@ -301,10 +303,38 @@ needs(["provider-random", "provider-postgresql"], "plansafe run", () =>
         expect(await refusal()).toMatch(/Cannot wrap \S+opentofu\/helm 3\.9\.0.*no type of helm.*--bare helm/s)
         const { stderr } = await passes(module.plansafe(["run", "--bare", "helm", ...ran]))
         expect(stderr).toBe("plansafe: wrapped: cyrilgdn/postgresql; bare: opentofu/helm\n")
+        expect(await refusal("--bare", "hlem")).toContain("--bare names hlem")
+        const saved = await passes(
+          module.plansafe(["run", "--bare", "helm", "--bare", "aws", "--", cli, "plan", "-out=p"])
+        )
+        expect(saved.stderr).toContain("apply this plan through plansafe run too")
         module.write(".terraform.lock.hcl", module.read(".terraform.lock.hcl").replace(/h1:./g, "h1:_"))
         expect(await refusal()).toMatch(/postgresql 1\.26\.0 .* matches no checksum/)
         Fs.rmSync(join(module.directory, ".terraform"), { recursive: true })
         expect(await refusal()).toContain("is not installed. Run init first.")
+      })
+
+      test("a wrapper outlives a Ctrl-C that comes while it loads, and its bundle takes one byte a character", async () => {
+        const module = await Module.make(cli, { "cyrilgdn/postgresql": "provider-postgresql" }, {})
+        const XDG_CACHE_HOME = scratch()
+        await passes(module.bare("init"))
+        await passes(module.run("version", { XDG_CACHE_HOME }))
+        const store = join(XDG_CACHE_HOME, "plansafe/wrappers")
+        const folder = join(store, ...Fs.readdirSync(store))
+        const bundle = join(folder, "bundle")
+        const text = Fs.readFileSync(bundle, "utf8")
+        // One wider character doubles the string in V8, at every launch. In a regular expression, write it as an escape.
+        expect(text.match(/.{0,20}[\u0100-\uffff]/g)).toBeNull()
+
+        // As a pipe, the bundle holds the wrapper at the start of its loading.
+        Fs.rmSync(bundle)
+        execFileSync("mkfifo", [bundle])
+        const wrapper = spawn(join(folder, "terraform-provider-postgresql"), ["--version"], { env: {} })
+        const ended = once(wrapper, "close")
+        const pipe = await Fs.promises.open(bundle, "w")
+        wrapper.kill("SIGINT")
+        await pipe.writeFile(text).finally(() => pipe.close())
+        expect(await ended).toEqual([0, null])
       })
 
       test("takes a wrapper by name and -chdir, and leaves the input, Ctrl-C and the exit code to the CLI", async () => {

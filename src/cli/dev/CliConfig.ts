@@ -5,7 +5,6 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs"
 import { homedir } from "node:os"
 import { join, resolve } from "node:path"
-import * as DummyProvider from "./DummyProvider.ts"
 import * as HclBlocks from "./HclBlocks.ts"
 
 export interface User {
@@ -113,6 +112,8 @@ export const overriding = (user: User, folders: ReadonlyMap<string, string>, mir
   return text.slice(0, at) + added + text.slice(at)
 }
 
+export const mirrorIn = (folder: string): string => join(folder, "mirror")
+
 /** The same for `plansafe dev`, whose `folder` has every executable, and the mirror that `init` takes dummies from. */
 export const make = (user: User, addresses: ReadonlyArray<string>, folder: string): string =>
-  overriding(user, new Map(addresses.map((address) => [address, folder])), DummyProvider.mirrorIn(folder))
+  overriding(user, new Map(addresses.map((address) => [address, folder])), mirrorIn(folder))

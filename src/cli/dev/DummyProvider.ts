@@ -3,6 +3,7 @@ import { mkdirSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { zipSync } from "fflate"
 import * as Header from "../package/Header.ts"
+import { mirrorIn } from "./CliConfig.ts"
 import * as SourceAddresses from "./SourceAddresses.ts"
 
 /** It must never change, because lock files hold its checksum. */
@@ -10,8 +11,6 @@ const program = `#!/bin/sh
 echo "This is a placeholder. Run the command through plansafe dev, or install a release with init -upgrade."
 exit 1
 `
-
-export const mirrorIn = (folder: string): string => join(folder, "mirror")
 
 /** A zip, because `init` would only link to a folder. The version is the lowest that the CLIs take. */
 export const write = (folder: string, address: string): void => {

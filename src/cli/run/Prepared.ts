@@ -43,11 +43,16 @@ const build = async (wrapper: Wrapper, child: Installed.Package, store: string, 
     )
   })
   const carried = { executable: child.executable, protocol: protocol.version, sha256, schema: join(folder, "schema") }
-  const script = await (await import("../Launcher.ts")).make(wrapper.entry, child.version, carried)
+  const { text, starter } = await (await import("../Launcher.ts")).parts(wrapper.entry, child.version, carried)
+  // Ctrl-C is the CLI's to answer, from the first statement on. The bundle is read sooner than a literal of it is parsed.
+  const script = `process.on("SIGINT", () => {});
+var providerText = process.getBuiltinModule("node:fs").readFileSync(${JSON.stringify(join(folder, "bundle"))}, "utf8");
+${starter}`
   const launcher = `#!/bin/sh\nexec ${[process.execPath, join(folder, "wrapper")].map(Shell.quote).join(" ")} "$@"\n`
   const draft = Fs.mkdtempSync(join(store, "draft-"))
   try {
     Fs.writeFileSync(join(draft, "schema"), schema.bytes)
+    Fs.writeFileSync(join(draft, "bundle"), text)
     Fs.writeFileSync(join(draft, "wrapper"), script)
     Fs.writeFileSync(join(draft, `terraform-provider-${child.type}`), launcher, { mode: 0o700 })
     Fs.renameSync(draft, folder)

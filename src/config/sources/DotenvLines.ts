@@ -49,7 +49,8 @@ export const doubt = (typed: string, value: string): string | undefined => {
     return `has quotes of its own, which are kept as typed: ${requote}`
   if (quote === "'" || quote === "`") return Syntax.encrypted(value)
   if (!quote && /^([^#]*[^#\s])?#|^\s+#\S*[^\s#]/.test(typed)) return Syntax.cutShort
-  if (/^[“„‘].*[”“’]$/.test(value)) return "is in curly quotes, which count as a part of it: use straight ones"
+  if (/^[\u201c\u201e\u2018].*[\u201d\u201c\u2019]$/.test(value))
+    return "is in curly quotes, which count as a part of it: use straight ones"
   if (/^\s*"([a-zA-Z]:\\|\.{1,2}\\|[A-Z][A-Z\d.-]*\\[nr][a-z])/.test(typed) && /[\r\n]/.test(value))
     return "is in double quotes, where \\n and \\r are line breaks: use single quotes"
   if ((quote ? /\\[\\$"`]/ : /\\[\\$"'` #!&]/).test(value)) return `keeps the backslash of each escape: ${requote}`

@@ -17,7 +17,7 @@ export const pasted = (text: string, line: number): string | undefined => {
   const typed = text.split(/\r\n?|\n/, line)[line - 1] ?? ""
   if (typed.startsWith("```")) return "remove the Markdown fence"
   if (/[\u00a0\u202f\u200b]/.test(typed)) return "replace its non-breaking or zero-width spaces with plain ones"
-  return /[“”]/.test(typed) ? "replace its curly quotes with straight ones" : undefined
+  return /[\u201c\u201d]/.test(typed) ? "replace its curly quotes with straight ones" : undefined
 }
 
 const reference = /\$\{\w+[:}-]|\$\{\{|^\$(\(|[A-Z_][A-Z\d_]+\b|[a-z]+_[a-z_]+$)|[/:@]\$[A-Z_]{2,}\b|^%[A-Z_][A-Z\d_]+%/

@@ -3,9 +3,11 @@
  * method, and any other method answers UNIMPLEMENTED or, in a wrapper, is piped to the child. It is on Node's HTTP/2,
  * because a gRPC library serves only the methods that it has been told of.
  */
+import { X509Certificate } from "node:crypto"
 import { channel } from "node:diagnostics_channel"
 import * as Http2 from "node:http2"
 import type { Socket } from "node:net"
+import type { TLSSocket } from "node:tls"
 import { codes, Status } from "../protocol/Status.ts"
 import type { Identity } from "./Certificate.ts"
 import { callChannel } from "./Channel.ts"
@@ -108,7 +110,7 @@ const pipe = (stream: Stream, onward: Http2.ClientHttp2Stream): void => {
 
 /** Both ends of a mutual TLS connection. */
 export interface Mutual extends Identity {
-  /** The only authority that is trusted for clients, as PEM: the CLI's own self-signed certificate. */
+  /** The only certificate that a client may have, as PEM: the CLI's own. */
   readonly client: string
 }
 
@@ -116,7 +118,16 @@ const listen = (tls: Mutual | undefined): Http2.Http2Server | Http2.Http2SecureS
   const options = { maxSessionMemory: Frames.sessionMegabytes, settings: { initialWindowSize: Frames.windowBytes } }
   if (tls === undefined) return Http2.createServer(options)
   const own = { key: tls.key, cert: tls.certificate.toString() }
-  return Http2.createSecureServer({ ...options, ...own, ca: tls.client, requestCert: true, rejectUnauthorized: true })
+  const client = new X509Certificate(tls.client).raw
+  // Given any authority, or no list, Node first parses all of its own, which is a sixth of a launch. So the certificate is
+  // compared instead. The handshake has shown that the peer holds its key, and no call is read before this has run.
+  const secure = { ...own, ca: [], requestCert: true, rejectUnauthorized: false }
+  return Http2.createSecureServer({ ...options, ...secure }).prependListener(
+    "secureConnection",
+    (socket: TLSSocket) => {
+      if (!socket.getPeerCertificate()?.raw?.equals(client)) socket.destroy()
+    }
+  )
 }
 
 /** `methods` go by their full paths, as in `/plugin.GRPCController/Shutdown`. Other calls wait for `behind`. */

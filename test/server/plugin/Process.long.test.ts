@@ -4,6 +4,8 @@ import { existsSync, mkdirSync, readdirSync, statSync } from "node:fs"
 import { dirname, join } from "node:path"
 import { credentials, status } from "@grpc/grpc-js"
 import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest"
+import * as Bun from "../../../src/cli/package/Bun.ts"
+import { host } from "../../../src/cli/package/Header.ts"
 import { PlanResourceChange } from "../../../src/server/protocol/Calls.ts"
 import type * as Messages from "../../../src/server/protocol/Messages.ts"
 import * as Method from "../../../src/server/protocol/Method.ts"
@@ -54,19 +56,24 @@ describe("the handshake", () => {
     expect(line).toMatch(new RegExp(`^1\\|${version}\\|unix\\|[^|]+\\|grpc\\|[A-Za-z0-9+/]+$`))
   })
 
-  test("only the holder of the CLI's certificate is served, in a folder that is private", async () => {
-    const { connect, send, server, socket } = await launch(echo)
-    const stranger = identity()
-    for (const channel of [
-      credentials.createInsecure(),
-      credentials.createSsl(server),
-      credentials.createSsl(server, stranger.key, stranger.pem)
-    ]) {
-      await expect(connect(channel)(metadata)).rejects.toMatchObject({ code: status.UNAVAILABLE })
+  test.each(["Node", "Bun"])(
+    "on %s, only the holder of the CLI's certificate is served, in a private folder",
+    async (on) => {
+      const node = on === "Bun" ? (await Bun.get(host)).path : process.execPath
+      const { connect, send, server, socket } = await launch(echo, {}, { node })
+      const stranger = identity()
+      for (const channel of [
+        credentials.createInsecure(),
+        credentials.createSsl(server),
+        credentials.createSsl(server, stranger.key, stranger.pem)
+      ]) {
+        // If the call were read, the process would end, though its reply might be lost.
+        await expect(connect(channel)(shutdown)).rejects.toMatchObject({ code: status.UNAVAILABLE })
+      }
+      expect(text(await send(metadata))).toContain(typeName)
+      expect(statSync(dirname(socket)).mode & 0o777).toBe(0o700)
     }
-    expect(text(await send(metadata))).toContain(typeName)
-    expect(statSync(dirname(socket)).mode & 0o777).toBe(0o700)
-  })
+  )
 
   test("without a certificate from the CLI the socket is plaintext", async () => {
     const { line, send } = await launch(echo, { PLUGIN_CLIENT_CERT: undefined })

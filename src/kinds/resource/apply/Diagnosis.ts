@@ -99,7 +99,7 @@ const next = (place: Difference, step: Path[number] | undefined): Difference | u
   return Array.from(Value.members(planned), ([key]) => inner(place, key)).find(differs)
 }
 
-const mask = /[*•●]{3}|^x{4,}$|^\W?(redacted|hidden|masked)\W?$/i
+const mask = /[*\u2022\u25cf]{3}|^x{4,}$|^\W?(redacted|hidden|masked)\W?$/i
 
 const transformed = (cure: string): Diagnosis => ({ cause: "transformed", cure })
 
