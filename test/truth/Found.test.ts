@@ -31,3 +31,18 @@ test("an element whose key is partly unknown is promised no prior element's toke
     }
   ])
 })
+
+test.each([{ web: null }, {}])(
+  "a block that the service drops leaves nothing of itself in state: %j",
+  async (shown) => {
+    const web = Block.single({ url: required, password: Attribute.optional(Schema.String, { unread: true }) })
+    const object = { id: "1", name: "a", ...shown }
+    const { resource } = Memory.resource("thing", { name: required, web }, { create: () => object, read: () => object })
+    await Scenario.run(Provider.make("demo", { resources: [resource] }), [
+      {
+        resources: { [address]: { name: "a", web: { url: "u", password: "p" } } },
+        expect: { errors: ["did not keep"], state: { [address]: { web: null } } }
+      }
+    ])
+  }
+)

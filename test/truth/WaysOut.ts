@@ -13,7 +13,7 @@ export interface WayOut {
 /** `state` is from before the apply. Behind a closed gate, a provider cannot tell whether its gated values are still there. */
 export const find = (
   world: World,
-  { atPlan: { open }, body }: Attempt,
+  { atPlan: { open }, body, replace }: Attempt,
   state: ReadonlyArray<Tree>,
   errors: string
 ): WayOut | undefined => {
@@ -24,7 +24,9 @@ export const find = (
   const put = design.wire?.updateWith === "PUT"
   if (!open && (moved || (put && [tree, ...state].some((one) => usesBeta(design.shape, one)))) && /beta/.test(errors))
     return { does: "opens the gate", config, open: true }
-  if (!open && !isDeepStrictEqual(body, config) && /not known until apply.*deleted to be replaced/.test(errors))
+  // A provider is not told of `-replace`, so it can only refuse the delete.
+  const refusal = replace ? /old object was not deleted|deleted to be replaced/ : /deleted to be replaced/
+  if (!open && !isDeepStrictEqual(body, config) && refusal.test(errors))
     return { does: "first applies what the unknown values wait for", config, open }
   if (tree.id !== world.imported) return undefined
   if (put && /would erase \S*password/.test(errors)) {

@@ -73,7 +73,8 @@ const object = (
   result: Result,
   side: Walking
 ): Value.Value => {
-  const before = base ?? defaults(shape, Field.blank(shape))
+  // One that comes back only to hold gated values claims no others.
+  const before = base ?? (side.restoring ? Field.blank(shape) : defaults(shape, Field.blank(shape)))
   const value = Value.isEntries(before)
     ? before
     : new Map(Array.from(shape.fields.keys(), (name) => [name, Value.get(before, name)]))
@@ -81,8 +82,8 @@ const object = (
 }
 
 /**
- * Whether an object that a read leaves out is gone, and not just empty. One that has lost a value is, if the read spells
- * out the null or it had an id; with an id, also if it would stay only for a gated value.
+ * Whether an object that a result lacks is gone, and not just empty. One that has lost a value is, if the result spells
+ * out the null, or it had a required value or an id; with an id, also if it would stay only for a gated value.
  * So is one with gated values that has lost another: the gate's read may bring it back, with
  * its defaults, unless one of those would hide a cleared value.
  */
@@ -91,9 +92,12 @@ const isGone = (
   shape: Field.ObjectShape,
   before: Value.Value,
   unchanged: boolean,
-  { except, leftOut }: Side
+  { except, leftOut, keeps, from }: Side
 ): boolean => {
-  if (!leftOut && !unchanged) return true
+  const isRequired = ([name, { mode, options }]: readonly [string, Field.Field]): boolean =>
+    mode === "required" && !options.gate && !options.unread && !Zero.is(Value.get(before, name))
+  if (from !== undefined && !unchanged && (!leftOut || [...shape.fields].some(isRequired))) return true
+  if (!keeps) return false
   const isGated = except !== undefined && Field.holds(field, except)
   const hasId = [...shape.fields].some(
     ([name, { mode, options }]) =>
@@ -132,7 +136,7 @@ const single = (
   // The result has no such object. It stays all the same if it held only what a service leaves out, such as defaults.
   const unchanged =
     shape.fields.size > 0 && Equality.equals(shape.type, Value.openAsNull(inner), Value.openAsNull(before))
-  return (side.keeps && isGone(field, shape, before, unchanged, side)) || (!unchanged && isHollow(shape, inner))
+  return isGone(field, shape, before, unchanged, side) || (!unchanged && isHollow(shape, inner))
     ? Field.absent(field)
     : wrap(inner)
 }
