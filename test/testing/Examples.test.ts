@@ -34,6 +34,26 @@ const configs: Record<string, (url: string) => Config> = {
       }
     }
   }),
+  gitea: (url) => {
+    const inside = { owner: "a", repository: "a" }
+    return {
+      provider: { url, token: "t" },
+      resources: {
+        "gitea_access_token.a": { username: "a", name: "a", scopes: ["read:user"] },
+        "gitea_action_secret.a": { ...inside, name: "A", value_wo: "v" },
+        "gitea_action_variable.a": { ...inside, name: "A", value: "v" },
+        "gitea_branch_protection.a": { ...inside, rule_name: "main" },
+        "gitea_deploy_key.a": { ...inside, title: "a", key: "k" },
+        "gitea_label.a": { ...inside, name: "a", color: "#0ab" },
+        "gitea_org.a": { name: "a" },
+        "gitea_repository.a": { owner: "a", name: "a" },
+        "gitea_team.a": { org: "a", name: "a", units: { "repo.code": "read" } },
+        "gitea_team_member.a": { team_id: "1", username: "a" },
+        "gitea_user.a": { username: "a", email: "a@a.test" },
+        "gitea_webhook.a": { ...inside, url }
+      }
+    }
+  },
   kubernetes: (url) => ({
     provider: { host: url, token: "t" },
     resources: {

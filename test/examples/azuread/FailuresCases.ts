@@ -127,7 +127,8 @@ export const survives = async (cli: string | undefined, { operation, way, lastin
   if (!repeated) expect(seen).toBe(spared + 1)
   if (recovered) expect(result.diagnostics).toEqual([])
   const shown = JSON.stringify(result.diagnostics)
-  if (!recovered) expect(shown).toContain(target === "sign-in" ? "Could not sign in" : target.replace("{id}", ""))
+  const named = target === "sign-in" ? "Could not sign in" : target.replace(/ (\S+) /, " /$1").replace("{id}", "")
+  if (!recovered) expect(shown).toContain(named)
   expect(shown).not.toContain(Emulator.clientSecret)
 
   expect(held().length).toBeLessThanOrEqual(1)

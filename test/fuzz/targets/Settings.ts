@@ -84,7 +84,7 @@ export const settings: Targets = {
       "e99999"
     ],
     accepts: async (input) => {
-      const layers = await Effect.runPromise(
+      const { tiers } = await Effect.runPromise(
         dotenv().load({
           root,
           files: {
@@ -94,12 +94,12 @@ export const settings: Targets = {
           },
           vocabulary,
           above: [],
-          sought: () => {},
+          killSwitches: new Map(),
           setting: (name) => assert.fail(name),
-          report: () => {}
+          everyChoice: (name) => assert.fail(name)
         })
       )
-      return layers.every(sound)
+      return tiers.every(sound)
     }
   },
   "yaml-file": file(
