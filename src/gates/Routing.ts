@@ -55,6 +55,8 @@ export interface Routing {
   readonly destination: Gate | undefined
   /** The attributes that those handlers are neither told nor asked. */
   readonly withheld: Uses.Fields
+  /** What their input lacks: those, and a feature's default that is not configured and resets nothing. */
+  unsent(planned: Value.Value): Uses.Fields
   /** The gates that any request about the object needs. */
   readonly objectNeeds: ReadonlyArray<Consent.Need>
   /** The gates that its values need, one for each place. */
@@ -134,6 +136,10 @@ export const make = (
     home,
     destination,
     withheld,
+    unsent: (planned) => {
+      const set = [prior, planned].flatMap((object) => Uses.usesInState(own, Value.openAsNull(object), "feature"))
+      return new Set([...withheld, ...Uses.atFeatureDefault(own, [...features, ...set])])
+    },
     objectNeeds: [
       ...(wholeGate ? [Consent.ofType(wholeGate, type)] : []),
       ...(home ? [Consent.ofObject(home, type)] : [])

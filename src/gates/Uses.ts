@@ -1,6 +1,7 @@
 /** Which attributes of a declaration are behind a gate, and where a configuration or a state uses one. */
 
 import * as Compare from "../model/schema/Compare.ts"
+import * as Defaults from "../model/schema/Defaults.ts"
 import * as Field from "../model/schema/Field.ts"
 import type { Gate } from "../model/schema/References.ts"
 import * as Secrets from "../model/schema/Secrets.ts"
@@ -47,9 +48,10 @@ export const usesInState = (
   state: Value.Value,
   sort: "gate" | "feature" = "gate"
 ): ReadonlyArray<Use> =>
-  uses(root, state, sort).filter(
-    ({ field, path }) => !Equality.equals(field.shape.type, Walk.at(state, path), field.fallback)
-  )
+  uses(root, state, sort).filter(({ field: { shape, fallback }, path }) => {
+    const usual = Value.openAsNull(Defaults.fill(shape, fallback, () => null))
+    return !Equality.equals(shape.type, Walk.at(state, path), usual)
+  })
 
 export const fieldsOf = (found: ReadonlyArray<Pick<Use, "gate" | "field">>, gate?: Gate): Fields =>
   new Set(found.filter((use) => gate === undefined || use.gate === gate).map(({ field }) => field))
@@ -79,6 +81,14 @@ export const isUnread = (field: Field.Field): boolean =>
 /** What the stable API is neither told nor asked: gated properties, and those that now have a gated value. */
 export const withheld = (root: Field.Field, found: ReadonlyArray<Pick<Use, "gate" | "field">>): Fields =>
   new Set([...all(root).filter(({ options }) => !options.gatedValues), ...fieldsOf(found)])
+
+/** The attributes that have a feature's default, and that none of these uses has set. */
+export const atFeatureDefault = (root: Field.Field, found: ReadonlyArray<Use>): ReadonlyArray<Field.Field> => {
+  const used = fieldsOf(found)
+  return (root.features.length === 0 ? [] : Field.descendants(root.shape)).flatMap(([, field]) =>
+    Field.hasFeatureDefault(field) && !used.has(field) ? [field] : []
+  )
+}
 
 /** The attributes that the gate's API fills in. */
 export const computed = (root: Field.Field, gate: Gate): ReadonlyArray<Field.Field> =>

@@ -238,12 +238,24 @@ test("a gated default is not sent unasked, and comes back when the value is remo
   ])
 })
 
-test("a feature's default is left to the service, and cannot be given", async () => {
-  const project = await init(widgets({}), widgets({ turbo }))
-  expect((await fieldsOf(project)).turbo?.mode).toBe("optionalComputed")
-  await expect(project.generate({ schemas: { Widget: { turbo: { default: false } } } })).rejects.toThrow(
-    "while its gate is closed"
-  )
+test("a feature's default is not sent unasked, and comes back when the value is removed", async () => {
+  const cache = object({ on: { type: "boolean", default: true } }, { default: {} })
+  const project = await init(widgets({}), widgets({ turbo, cache }))
+  const { writes, env } = await serve()
+  const steps = [{}, { name: "b" }, { turbo: true, cache: { on: false } }, {}, { name: "b" }].map((more, at) => ({
+    provider: { use_beta: at === 2 },
+    resources: { [widget]: { name: "a", ...more } }
+  }))
+  await Scenario.run(await project.load(), steps, { env })
+  expect(writes.slice(0, -1)).toEqual([
+    'POST v1 {"name":"a"}',
+    'PATCH v1 {"name":"b"}',
+    'PATCH v1 {"name":"a","turbo":true,"cache":{"on":false}}',
+    'PATCH v1 {"turbo":false,"cache":{"on":true}}',
+    'PATCH v1 {"name":"b"}'
+  ])
+  await project.generate({ schemas: { Widget: { turbo: { default: true } } } })
+  expect((await fieldsOf(project)).turbo).toMatchObject({ mode: "optional", fallback: true })
 })
 
 test.each([

@@ -37,7 +37,8 @@ export const read = (
     return yield* Operation.run(call, "read", config, (operation) =>
       Effect.gen(function* () {
         const except = routing.withheld
-        const input = HandlerInput.input(definition.own, Value.openAsNull(filled), except)
+        const asked = Value.openAsNull(filled)
+        const input = HandlerInput.input(definition.own, asked, routing.unsent(asked))
         const result = yield* operation.invoke(
           `read ${type}`,
           { name: "read", handler: definition.options.read },

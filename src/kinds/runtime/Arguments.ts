@@ -67,7 +67,10 @@ export const admit = (
       outcome,
       filled,
       routing,
-      input: () => HandlerInput.input(definition.own, Value.openAsNull(filled), routing.withheld),
+      input: () => {
+        const object = Value.openAsNull(filled)
+        return HandlerInput.input(definition.own, object, routing.unsent(object))
+      },
       callee: (name) => ({ name, ...(gate && { gate }), handler: handlersOf(definition, gate)[name] })
     }
   })

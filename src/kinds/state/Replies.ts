@@ -4,6 +4,7 @@
  * and says by silence that something is empty.
  */
 import * as Predicate from "effect/Predicate"
+import * as Defaults from "../../model/schema/Defaults.ts"
 import * as Field from "../../model/schema/Field.ts"
 import * as Plain from "../../model/schema/Plain.ts"
 import * as Walk from "../../model/schema/Walk.ts"
@@ -79,7 +80,10 @@ export const hear = (field: Field.Field, base: Value.Value, given: Result, manne
   if (options.unread) return { result: unread(field, base, given, manners), from: undefined }
   const { keeps } = manners
   if (keeps && (Value.isMissing(given) || manners.leftOut)) {
-    if (!keeps(field, base, manners.leftOut === true)) return { result: emptied(field, base), leftOut: true }
+    if (!keeps(field, base, manners.leftOut === true))
+      return Field.hasFeatureDefault(field)
+        ? { result: Defaults.assumed(field.shape, field.fallback), from: undefined }
+        : { result: emptied(field, base), leftOut: true }
     // Null means the default, which an object from before the attribute existed has.
     return { result: base === null && field.fallback !== null ? null : Value.missing }
   }

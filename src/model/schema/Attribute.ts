@@ -118,6 +118,7 @@ export type Builder<Mode extends string> = <
     | When<Inherit, "inherit">
     | When<WriteOnly, "writeOnly">
     | When<Unread, "unread">
+    | ([Name, Values, "gate"] extends [never, undefined, Given] ? When<Default, "featureDefault"> : never)
     | ([Values] extends [undefined] ? `gate:${Name}` : `values:${Name}`)
   > &
     OnlyForSettings<keyof Options<never> extends Given ? never : Given & Field.SettingOption, H>

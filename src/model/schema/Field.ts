@@ -170,6 +170,10 @@ export const isComputed = (field: Field): boolean => field.mode === "computed" |
 /** The gate that a field is behind, with an API or without. */
 export const gateOf = ({ options }: Field): Gate | undefined => options.gate ?? options.feature
 
+/** Whether a field has a default that is its feature's own, so that a service without the feature knows nothing of it. */
+export const hasFeatureDefault = ({ options, fallback }: Field): boolean =>
+  options.feature !== undefined && !options.gatedValues && fallback !== null
+
 export const variables = (field: Field): ReadonlyArray<string> => [field.options.env ?? []].flat()
 
 /** What the CLI sends for a field that the configuration does not mention. */

@@ -149,7 +149,9 @@ type Presence<D, V> = V extends Loose
       ? "no"
       : [Has<D, `values:${string}`>, V] extends [true, `stable-${Sent}`]
         ? "maybe"
-        : "yes"
+        : [Has<D, "featureDefault">, V] extends [true, Sent | `stable-${Sent}`]
+          ? "maybe"
+          : "yes"
 
 /** An update gets null for a write-only value whose version does not change. */
 type Unsent<F, K extends keyof F, V> = V extends "change" | "stable-change"

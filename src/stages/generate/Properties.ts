@@ -205,14 +205,8 @@ const draftOf = (subject: Subject, outer: Versions, place: Place, key: string): 
   const fallback = "default" in fix ? fix.default : shape.facts.default
   const saysNothing = isNode(fallback) && Object.keys(fallback).length === 0 && !isFilled(holds)
   const usual = saysNothing ? undefined : fitted("default", fallback)
-  // A default would be sent while its feature is closed, or with another form, so there the service fills it in.
-  const isFeature = isGated && !subject.gate.api
-  const isWithheld = isFeature || (property.inForm === true && given.default === undefined)
-  if (isFeature && (given.default ?? null) !== null)
-    refuse(
-      Corrections.file,
-      `the default of ${where} would be sent while its gate is closed. Give it mode: "optionalComputed" instead.`
-    )
+  // A default would be sent with another form, so there the service fills it in.
+  const isWithheld = property.inForm === true && given.default === undefined
   const optional =
     declared === "optional" && usual !== undefined && isWithheld && !unread ? "optionalComputed" : declared
   const mode = isComputed ? "computed" : isGated && optional === "required" ? "optional" : optional

@@ -44,8 +44,12 @@ const invoke = (
   context: (input: Readonly<Record<string, unknown>>) => object
 ) => {
   const { call, routing, request } = writing
-  const { destination: gate, withheld } = routing
-  const input = HandlerInput.input(call.definition.own, writing.complete(request.planned), withheld)
+  const gate = routing.destination
+  const input = HandlerInput.input(
+    call.definition.own,
+    writing.complete(request.planned),
+    routing.unsent(request.planned)
+  )
   const callee = { name, gate, handler: handlersOf(call.definition, gate)[name] }
   return writing.operation.invoke(`${name} ${call.type}`, callee, input, {
     ...writing.whole(request.planned),
