@@ -67,13 +67,17 @@ const respelt = (shape: Shape, tree: Tree, from: Spelling, to: Spelling, refuses
     })
   )
 
+/** A null under a label says that the element is removed. */
+const withoutRemoved = ({ kind }: Collection, held: unknown): unknown =>
+  kind === "map" && isTree(held) ? Object.fromEntries(Object.entries(held).filter(([, one]) => one !== null)) : held
+
 /** Every member that passes and every collection, at any depth, with null for what the tree does not have. */
 const complete = (shape: Shape, tree: Tree, passes: (member: Member) => boolean): Tree =>
   Object.fromEntries([
     ...shape.members.filter(passes).map(({ name }) => [name, tree[name] ?? null]),
     ...shape.collections.map((one) => [
       one.name,
-      eachElement(one, tree[one.name], (inner) => complete(one, inner, passes))
+      eachElement(one, withoutRemoved(one, tree[one.name]), (inner) => complete(one, inner, passes))
     ])
   ])
 

@@ -29,7 +29,8 @@ export const find = (
   if (!open && !isDeepStrictEqual(body, config) && refusal.test(errors))
     return { does: "first applies what the unknown values wait for", config, open }
   if (tree.id !== world.imported) return undefined
-  if (put && /would erase \S*password/.test(errors)) {
+  // A PATCH too replaces the elements of a collection whole.
+  if ((put ? /would erase \S*password/ : /would erase \S+\.password/).test(errors)) {
     const own = "password" in config ? { password: config.password ?? tree.password } : {}
     return { does: "sets the passwords", config: Edits.withSecrets(design.shape, { ...config, ...own }), open }
   }
