@@ -21,16 +21,20 @@ export const find = (
   const [stored] = service.objects.values()
   if (!stored) return undefined
   const { tree, moved } = stored
-  const put = design.wire?.updateWith === "PUT"
-  if (!open && (moved || (put && [tree, ...state].some((one) => usesBeta(design.shape, one)))) && /beta/.test(errors))
+  // A PUT replaces the object, and a PATCH the elements of a collection.
+  const erases = design.wire?.updateWith === "PUT" ? /would erase/ : /would erase \S+\.\S+:/
+  if (
+    !open &&
+    (moved || (erases.test(errors) && [tree, ...state].some((one) => usesBeta(design.shape, one)))) &&
+    /beta/.test(errors)
+  )
     return { does: "opens the gate", config, open: true }
   // A provider is not told of `-replace`, so it can only refuse the delete.
   const refusal = replace ? /old object was not deleted|deleted to be replaced/ : /deleted to be replaced/
   if (!open && !isDeepStrictEqual(body, config) && refusal.test(errors))
     return { does: "first applies what the unknown values wait for", config, open }
   if (tree.id !== world.imported) return undefined
-  // A PATCH too replaces the elements of a collection whole.
-  if ((put ? /would erase \S*password/ : /would erase \S+\.password/).test(errors)) {
+  if (erases.test(errors) && /would erase \S*password/.test(errors)) {
     const own = "password" in config ? { password: config.password ?? tree.password } : {}
     return { does: "sets the passwords", config: Edits.withSecrets(design.shape, { ...config, ...own }), open }
   }
