@@ -13,6 +13,8 @@ const folder = project({ file: "", "broken.ts": `throw new TypeError("broken")` 
 const failing: Readonly<Record<string, ReadonlyArray<string>>> = {
   init: ["file"],
   generate: ["file"],
+  run: ["--wrapper", "broken.ts", "--", "true"],
+  guarded: ["broken.ts"],
   dev: ["broken.ts", "--", "true"],
   build: ["broken.ts", "--out", "out"],
   package: ["broken.ts", "--out", "out", "--release", "1.0.0"],
@@ -42,7 +44,13 @@ describe.concurrent("the command line", () => {
     expect(await run(name, "--help")).toEqual({ code: 0, stdout: help, stderr: "" })
     expect(await run(name, "--version")).toEqual({ code: 0, stdout: `${version}\n`, stderr: "" })
     expect(await run(name, ...args)).toEqual({ code: 1, stdout: "", stderr: expect.stringMatching(/^error: /m) })
-    expect(await run(name)).toEqual({ code: 2, stdout: "", stderr: expect.stringMatching(/^error: .*--help/s) })
+    // Only `guarded` needs no argument.
+    const misuse = name === "guarded" ? ["--no-such-flag"] : []
+    expect(await run(name, ...misuse)).toEqual({
+      code: 2,
+      stdout: "",
+      stderr: expect.stringMatching(/^error: .*--help/s)
+    })
   })
 
   test.each([

@@ -46,3 +46,16 @@ test.each([{ web: null }, {}])(
     ])
   }
 )
+
+test("a failed update claims no default for what the service leaves out of a new element", async () => {
+  const rule = Block.list({ name: required, weight: Attribute.optional(Schema.Number, { default: 7 }) })
+  const update = () => ({ id: "thing-1", note: "meddled", rule: [{ name: "a" }] })
+  const { resource } = Memory.resource("thing", { note: required, rule }, { update })
+  await Scenario.run(Provider.make("demo", { resources: [resource] }), [
+    { resources: { [address]: { note: "n" } } },
+    {
+      resources: { [address]: { note: "n", rule: [{ name: "a", weight: 0 }] } },
+      expect: { errors: ["changed meanwhile"], state: { [address]: { rule: [{ name: "a", weight: null }] } } }
+    }
+  ])
+})

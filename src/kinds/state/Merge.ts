@@ -34,6 +34,8 @@ export interface Side extends Replies.Manners {
   readonly filling?: boolean
   /** With `only`, to take back what was not written: an element that the result lacks loses those fields. */
   readonly restoring?: boolean
+  /** For a write that may have failed: a new object has only what the result shows, and no defaults. */
+  readonly unconfirmed?: boolean
   /** For an import or a list, where no configuration has said which nested objects there are. */
   readonly discovering?: boolean
 }
@@ -74,7 +76,7 @@ const object = (
   side: Walking
 ): Value.Value => {
   // One that comes back only to hold gated values claims no others.
-  const before = base ?? (side.restoring ? Field.blank(shape) : defaults(shape, Field.blank(shape)))
+  const before = base ?? (side.restoring || side.unconfirmed ? Field.blank(shape) : defaults(shape, Field.blank(shape)))
   const value = Value.isEntries(before)
     ? before
     : new Map(Array.from(shape.fields.keys(), (name) => [name, Value.get(before, name)]))

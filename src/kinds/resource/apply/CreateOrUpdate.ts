@@ -84,7 +84,8 @@ const update = (writing: Writing): Step<boolean> =>
     const { prior, planned } = request
     const { own } = call.definition
     const [origin, except] = [{ name: "update" } as const, writing.routing.withheld]
-    const told = (result: unknown) => writing.merge(origin, writing.progress.state, result, { except, reading: true })
+    const told = (result: unknown) =>
+      writing.merge(origin, writing.progress.state, result, { except, reading: true, unconfirmed: true })
     const result = yield* invoke(writing, "update", (input) => ({
       state: HandlerInput.state(own, prior, except),
       changes: Object.fromEntries(changed.filter((name) => name in input).map((name) => [name, input[name]])),
