@@ -38,6 +38,12 @@ describe.each(shapes.filter(([name]) => /resource|single|list of blocks|nested a
       expect((await disk.apply({ seed: "t" })).changes).toEqual({ [it]: "replace" })
     })
 
+    test("an empty text that is added later for an unread one needs the waiver too", async () => {
+      await using disk = await open(Attribute.optional(Schema.String, { replace: true, unread: true }))
+      await disk.apply({})
+      expect(said(await disk.apply({ seed: "" }))).toContain("Cannot tell whether")
+    })
+
     test("the import itself replaces nothing for an optional value that the read leaves out", async () => {
       await using disk = await open(Attribute.optional(Schema.String, { replace: true }))
       expect(said(await disk.apply({ seed: "s" }))).toContain("Cannot tell whether")

@@ -95,7 +95,11 @@ const isAdopted = (field: Field.Field, before: Draft.Draft, after: Draft.Draft, 
   const isOpen = doubts.unshown.has(field)
     ? unset || Equality.equals(shape.type, before, field.fallback)
     : doubts.unread && ((unset && isUnseen(field)) || addsIgnoredKeys(field, before, after, within))
-  if (replacing && isOpen && doubts.takes(field) && !Equality.equals(shape.type, before, after)) return true
+  if (replacing && isOpen && !Equality.equals(shape.type, before, after)) {
+    if (doubts.takes(field)) return true
+    // No read shows it, so its absence does not mean zero.
+    if (field.options.unread) return false
+  }
   const object = Field.nested(shape)
   if (object === undefined) {
     if (!replacing || !Value.isKnown(after)) return false
