@@ -161,11 +161,14 @@ type Override<F, H, A> = H extends (subject: infer S, context: infer X) => infer
   ? (subject: S, context: X, usual: (subject: S) => Step<A>, kit: Kit<F>) => Returned
   : never
 
+/** Puts the way out into the error for a request that is written in the place of a handler. */
+type UnderRequests<Name extends string> = `A request belongs under requests: { ${Name}: ... }`
+
 export interface Overrides<F, C, Whole = false> {
-  readonly create?: Override<F, Operations<F, C, Whole>["create"], Created<F>>
-  readonly read?: Override<F, Operations<F, C, Whole>["read"], Result<F> | null>
-  readonly update?: Override<F, Operations<F, C, Whole>["update"], Result<F>>
-  readonly delete?: Override<F, Operations<F, C, Whole>["delete"], void>
+  readonly create?: Override<F, Operations<F, C, Whole>["create"], Created<F>> | UnderRequests<"create">
+  readonly read?: Override<F, Operations<F, C, Whole>["read"], Result<F> | null> | UnderRequests<"read">
+  readonly update?: Override<F, Operations<F, C, Whole>["update"], Result<F>> | UnderRequests<"update">
+  readonly delete?: Override<F, Operations<F, C, Whole>["delete"], void> | UnderRequests<"delete">
 }
 
 interface ReadOverride<F, C> {

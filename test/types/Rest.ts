@@ -62,6 +62,8 @@ Rest.dataSource("site", fields, { client: both, path: "/sites/{web.uri}" })
 Rest.resource("site", fields, { client: both, path, requests: { create: { sends: ["webs"] } } })
 // @ts-expect-error header is not an option of a request
 Rest.resource("site", fields, { client: both, path, requests: { update: { method: "PUT", header: {} } } })
+// @ts-expect-error A request belongs under requests: { update: ... }
+Rest.resource("site", fields, { client: both, path, update: "PUT" })
 // @ts-expect-error 'updateWidth' does not exist
 Rest.resource("site", fields, { client: both, path, updateWidth: "PUT" })
 // @ts-expect-error The handlers of a gate belong under gates: { beta: ... }
