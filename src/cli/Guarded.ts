@@ -4,6 +4,7 @@ import { buffer } from "node:stream/consumers"
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js"
 import * as Effect from "effect/Effect"
 import * as Target from "../guard/Target.ts"
+import { printable } from "../model/diagnostic/Prose.ts"
 import * as Marks from "../server/wrap/Marks.ts"
 import * as CliOutput from "../testing/CliOutput.ts"
 
@@ -41,9 +42,6 @@ export const rows = (text: string, origin: string): ReadonlyArray<Row> => {
   if (instances) return Object.entries(instances).map(([address, instance]) => rowOf(address, instance))
   throw new Error(`${origin} is not a state, or is an encrypted one. Run: terraform state pull | plansafe guarded -`)
 }
-
-/** A state may have been written by anyone, and a terminal obeys control characters. */
-const printable = (text: string): string => text.replace(/[\p{Cc}\p{Cf}]/gu, "\ufffd")
 
 export const table = (all: ReadonlyArray<Row>): string => {
   const width = all.reduce((most, { address }) => Math.max(most, address.length), 0)

@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs"
 import { createRequire } from "node:module"
 import { basename, dirname, join, resolve } from "node:path"
-import { printable } from "../stages/Description.ts"
+import { printable } from "../model/diagnostic/Prose.ts"
 import * as DescriptionFiles from "../stages/DescriptionFiles.ts"
 import { literal } from "../stages/generate/Code.ts"
 import * as Generation from "../stages/generate/Generation.ts"

@@ -1,7 +1,8 @@
 /** `plansafe stages`: what a service's beta API has that its stable one lacks, and whether a provider's gates agree. */
+import { printable } from "../model/diagnostic/Prose.ts"
 import * as Exceptions from "../stages/check/Exceptions.ts"
 import * as GateCheck from "../stages/check/GateCheck.ts"
-import { type Pair, printable } from "../stages/Description.ts"
+import type { Pair } from "../stages/Description.ts"
 import * as DescriptionFiles from "../stages/DescriptionFiles.ts"
 import * as Differences from "../stages/Differences.ts"
 import * as Report from "../stages/Report.ts"

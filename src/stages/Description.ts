@@ -1,4 +1,5 @@
 /** One version of an API as its description has it, whatever the format. The differences, the check and the generator read this. */
+import { printable } from "../model/diagnostic/Prose.ts"
 
 /** What a value is. Its properties and its element are resolved when they are first asked for, so shapes may form cycles. */
 export interface Shape {
@@ -117,9 +118,6 @@ export interface Pair {
 }
 
 export const limits = { mebibytes: 64, yamlMebibytes: 16, nesting: 100, paths: 200_000 } as const
-
-/** A name from a file cannot break a line or steer the terminal. */
-export const printable = (text: string): string => text.replace(/[\p{Cc}\p{Cf}]/gu, "\uFFFD")
 
 /** A fault in what the author gave. Its message starts with the place. */
 export class Unusable extends Error {

@@ -1,6 +1,7 @@
 /** Differences and findings as text. */
+import { printable } from "../model/diagnostic/Prose.ts"
 import { type Finding, isFailure } from "./check/GateCheck.ts"
-import { type Pair, printable } from "./Description.ts"
+import type { Pair } from "./Description.ts"
 import type { Differences } from "./Differences.ts"
 
 type Row = readonly [name: string, detail: string]

@@ -14,9 +14,6 @@ export const codes = (names: ReadonlyArray<string>, joint?: "and" | "or"): strin
 
 export const gateTitle = ({ name }: Gate): string => literal(name.charAt(0).toUpperCase() + name.slice(1))
 
-const literalsOf = (shape: Field.Shape): ReadonlyArray<string> =>
-  "element" in shape ? literalsOf(shape.element) : (shape.kind === "string" && shape.literals) || []
-
 const typeOf = (field: Field.Field): string => {
   const { shape, options } = field
   if (!Field.nested(shape)) return code(HclText.type(shape.type))
@@ -62,7 +59,7 @@ const item = (name: string, path: string, field: Field.Field, secret: boolean, p
   const { description, deprecated, gatedValues, replace, compare, writeOnly, sensitive, target } = field.options
   const gate = Field.gateOf(field)
   const marks = [typeOf(field), sensitive && "sensitive", writeOnly && "write-only", target && "target"]
-  const literals = literalsOf(field.shape).map(Prose.quote)
+  const literals = (Field.literals(field.shape) ?? []).map(Prose.quote)
   const shown = secret || field.holdsSecret ? "It has a default." : `Default: ${code(HclText.value(field.fallback))}.`
   const text = description?.trim() ? prose(description) : undefined
   return sentences([

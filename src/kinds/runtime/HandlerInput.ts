@@ -8,16 +8,13 @@ type View = Readonly<Record<string, unknown>>
 
 const nothing: ReadonlySet<Field.Field> = new Set()
 
-const holdsUnread = new WeakMap<Field.Shape, boolean>()
+const holdsUnread = Field.anywhere(({ options }) => options.unread)
 
 /** An imported object keeps null for an unread default, but an input's type promises a value. */
-const withDefaults = (shape: Field.Shape, value: Value.Value): Value.Value => {
-  const any = holdsUnread.get(shape) ?? Field.declarations(shape).some(([, { options }]) => options.unread)
-  holdsUnread.set(shape, any)
-  return any
+const withDefaults = (shape: Field.Shape, value: Value.Value): Value.Value =>
+  holdsUnread(shape)
     ? Walk.mapFields(shape, value, ({ options, fallback }, inner) => inner ?? (options.unread ? fallback : null))
     : value
-}
 
 /** What the operator decides. What is still unknown is the service's to decide, and reads as null. */
 export const input = (own: Field.Root, value: Value.Value, withheld: ReadonlySet<Field.Field>): View =>

@@ -98,16 +98,14 @@ export const hear = (field: Field.Field, base: Value.Value, given: Result, manne
   return { result: withoutExtraKeys(field, given, isOurs) }
 }
 
-const ignoring = new WeakMap<Field.Shape, boolean>()
+const ignoresKeys = Field.anywhere(({ options }) => options.ignoreExtraKeys)
 
 /**
  * The result without the extra keys that no element has in `base`. `hear` would drop them too, but only after elements
  * are paired, and with them an element would not be recognised.
  */
 export const withKnownKeys = (shape: Field.Shape, base: Value.Value, result: Result): Result => {
-  const any = ignoring.get(shape) ?? Field.declarations(shape).some(([, { options }]) => options.ignoreExtraKeys)
-  ignoring.set(shape, any)
-  if (!any) return result
+  if (!ignoresKeys(shape)) return result
   const keys = new Map<Field.Field, Set<string | number>>()
   Walk.walk(shape, base, (value, { field }) => {
     if (!field?.options.ignoreExtraKeys || isOpen(field, value)) return

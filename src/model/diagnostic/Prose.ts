@@ -19,3 +19,6 @@ export const quote = (text: string): string =>
     )
 
 export const sentence = (text: string): string => (/[.!?]$/.test(text) ? text : `${text}.`)
+
+/** Text from a file that anyone may have written, such that it cannot break a line or steer the terminal. */
+export const printable = (text: string): string => text.replace(/[\p{Cc}\p{Cf}]/gu, "\uFFFD")

@@ -219,6 +219,20 @@ export const declarations = (shape: Shape): Named => {
   })
 }
 
+/** Tells whether any field inside a shape passes `test`. Each answer is remembered, since every call on a type asks. */
+export const anywhere = (test: (field: Field) => unknown): ((shape: Shape) => boolean) => {
+  const known = new WeakMap<Shape, boolean>()
+  return (shape) => {
+    const found = known.get(shape) ?? declarations(shape).some(([, field]) => test(field))
+    known.set(shape, found)
+    return found
+  }
+}
+
+/** The values that a string, or each string of a collection, is limited to. */
+export const literals = (shape: Shape): ReadonlyArray<string> | undefined =>
+  "element" in shape ? literals(shape.element) : shape.kind === "string" ? shape.literals : undefined
+
 /** The kinds of the strings, numbers, booleans and dynamic values in a shape, at any depth. */
 export const primitives = (shape: Shape): ReadonlyArray<Shape["kind"]> => {
   if ("element" in shape) return primitives(shape.element)

@@ -21,15 +21,12 @@ type Cover = "none" | "gated" | "graduated"
 const uncovered = (cover: Cover, subject: string, detail: string): ReadonlyArray<Finding> =>
   cover === "gated" ? [] : [{ kind: cover === "none" ? "ungated" : "held", subject, detail }]
 
-const literalsOf = (shape: Field.Shape): ReadonlyArray<string> | undefined =>
-  "element" in shape ? literalsOf(shape.element) : shape.kind === "string" ? shape.literals : undefined
-
 const ofValues = ({ shape, options }: Field.Field, seen: Sightings.Sighting, subject: string, cover: Cover) => {
   const membersOf = (shapes: ReadonlyArray<Shape>) =>
     new Set(shapes.flatMap((one) => innermost(one).shape.members.map(String)))
   const [v1, beta] = [membersOf(seen.v1), membersOf(seen.beta)]
   const { gatedValues = [], rules = [] } = options
-  const declared = literalsOf(shape) ?? rules.find(({ allowed }) => allowed)?.allowed?.map(String)
+  const declared = Field.literals(shape) ?? rules.find(({ allowed }) => allowed)?.allowed?.map(String)
   const has = (members: ReadonlySet<string>, shapes: ReadonlyArray<Shape>, value: string) =>
     members.has(value) || (members.size === 0 && shapes.length > 0)
   return [...new Set([...(declared ?? beta), ...gatedValues])].flatMap((value): ReadonlyArray<Finding> => {

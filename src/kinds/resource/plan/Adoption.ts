@@ -37,18 +37,9 @@ export interface Doubts {
 /** A map that ignores all extra keys is empty after an import too, since no key is configured yet. */
 const isUnseen = ({ options }: Field.Field): boolean => options.unread === true || options.ignoreExtraKeys === true
 
-const anyField = (test: (field: Field.Field) => unknown): ((shape: Field.Shape) => boolean) => {
-  const known = new WeakMap<Field.Shape, boolean>()
-  return (shape) => {
-    const found = known.get(shape) ?? Field.declarations(shape).some(([, field]) => test(field))
-    known.set(shape, found)
-    return found
-  }
-}
-
-const hasUnseen = anyField(({ options }) => options.unread || options.ignoreExtraKeys)
-const ignoresKeys = anyField(({ options }) => options.ignoreExtraKeys)
-const hasReplace = anyField(({ options }) => options.replace)
+const hasUnseen = Field.anywhere(({ options }) => options.unread || options.ignoreExtraKeys)
+const ignoresKeys = Field.anywhere(({ options }) => options.ignoreExtraKeys)
+const hasReplace = Field.anywhere(({ options }) => options.replace)
 
 /** What to record of a new object. Only its creator knows that a null there means "not set". */
 export const created = ({ definition }: Call): Origin | undefined =>

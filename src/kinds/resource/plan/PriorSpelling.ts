@@ -18,14 +18,8 @@ import * as Value from "../../../model/value/Value.ts"
 type Drafts = ReadonlyArray<Draft.Draft>
 type Respell = (value: Draft.Draft) => Draft.Draft
 
-const comparing = new WeakMap<Field.Shape, boolean>()
-
 /** Whether any attribute inside the shape has a `compare` option. */
-const compares = (shape: Field.Shape): boolean => {
-  const found = comparing.get(shape) ?? Field.declarations(shape).some(([, { options }]) => options.compare)
-  comparing.set(shape, found)
-  return found
-}
+const compares = Field.anywhere(({ options }) => options.compare)
 
 /** A string or number as it is written, and its form under `compare`. Undefined if `compare` is not about it. */
 const spell = (shape: Field.Shape, value: Draft.Draft, text: Compare.Text) => {
