@@ -5,19 +5,29 @@ import { basename, dirname, join } from "node:path"
 import { namespace, Workspace } from "../src/testing/Workspace.ts"
 import * as Emulator from "../test/support/graph/Emulator.ts"
 import * as Released from "../test/support/graph/Released.ts"
-import { time } from "./Measure.ts"
+import { type Cost, time } from "./Measure.ts"
 import type { Program, Programs } from "./Programs.ts"
+import * as Usage from "./Usage.ts"
 
 export interface Module {
   readonly label: string
   /** Runs a command, which must succeed and print `expected`. Gives its time in milliseconds. */
   run(args: ReadonlyArray<string>, expected: string): Promise<number>
+  /** For its files and its state. */
+  readonly workspace: Workspace
+}
+
+export interface Metered extends Pick<Module, "label" | "workspace"> {
+  /** As a module's, but gives the provider's own processor time over all its launches, and the peak of the largest. */
+  run(args: ReadonlyArray<string>, expected: string): Promise<Cost>
 }
 
 /** Disposing of it removes its modules. */
 export interface Cli extends AsyncDisposable {
   readonly graph: Emulator.Emulator
-  module(program: Program, provider: "azuread" | "random", text: string): Promise<Module>
+  module(program: Program, provider: string, text: string): Promise<Module>
+  /** A shell stands between the CLI and the provider, so this is no way to time the whole command. */
+  metered(program: Program, provider: string, text: string): Promise<Metered>
   released(text: string): Promise<Module>
   /** With no provider but the one that is built into the CLI. */
   floor(text: string): Promise<Module>
@@ -39,13 +49,14 @@ export const data = (count: number): string => `resource "terraform_data" "one" 
   input = "data-\${count.index}"
 }`
 
-export const planNew = (module: Module, count: number): Promise<number> =>
+export const planNew = <A>(module: { run(args: ReadonlyArray<string>, expected: string): A }, count: number): A =>
   module.run(["plan"], `Plan: ${count} to add, 0 to change, 0 to destroy.`)
 
 const toModule = (workspace: Workspace, program: Pick<Program, "label" | "env">, text: string): Module => {
   workspace.write(text)
   return {
     label: program.label,
+    workspace,
     run: (args, expected) => {
       const env = program.env()
       return time(async () => {
@@ -70,14 +81,21 @@ const installBeside = async (workspace: Workspace, provider: string, files: Read
 export const open = async ({ terraform, azuread }: Programs): Promise<Cli> => {
   const graph = await Emulator.start({ https: true })
   const opened: Array<AsyncDisposable> = [graph]
+  const module: Cli["module"] = async (program, provider, text) => {
+    const providers = { [provider]: program.executable }
+    const workspace = await Workspace.make({ cli: terraform, providers, env: graph.env, install: "mirror" })
+    opened.push(workspace)
+    await installBeside(workspace, provider, program.beside)
+    return toModule(workspace, program, text)
+  }
   return {
     graph,
-    module: async (program, provider, text) => {
-      const providers = { [provider]: program.executable }
-      const workspace = await Workspace.make({ cli: terraform, providers, env: graph.env, install: "mirror" })
-      opened.push(workspace)
-      await installBeside(workspace, provider, program.beside)
-      return toModule(workspace, program, text)
+    module,
+    metered: async (program, provider, text) => {
+      const meter = Usage.meter(program.executable)
+      opened.push(meter)
+      const inner = await module({ ...program, executable: meter.executable, beside: [] }, provider, text)
+      return { ...inner, run: (args, expected) => meter.during(() => inner.run(args, expected)) }
     },
     released: async (text) => {
       const released = await Released.start(terraform, dirname(azuread.executable), graph, "mirror")

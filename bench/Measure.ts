@@ -1,5 +1,11 @@
 export type Samples = ReadonlyArray<number>
 
+/** Milliseconds, and the peak of resident memory in MiB. */
+export interface Cost {
+  readonly time: number
+  readonly memory: number
+}
+
 export const median = (samples: Samples): number => {
   const sorted = samples.toSorted((a, b) => a - b)
   const middle = (sorted.length - 1) / 2

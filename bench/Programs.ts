@@ -1,6 +1,6 @@
 /** Installs and builds all that is measured. */
 import { execFileSync } from "node:child_process"
-import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs"
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs"
 import { basename, dirname, join, resolve } from "node:path"
 import { fileURLToPath } from "node:url"
 import { unzipSync } from "fflate"
@@ -21,9 +21,10 @@ export interface Programs {
   ours(): Program
   /** `ours`, then the same as bytecode, and built as a script. */
   variants(): ReadonlyArray<Program>
-  scaled(): Program
-  /** `random` behind a packaged wrapper. */
-  wrapper(): Program
+  /** Any entry, as a path from the repository's root, through `plansafe package` with these flags. One build for each label. */
+  packaged(label: string, entry: string, ...flags: ReadonlyArray<string>): Program
+  /** Anything else that is slow to make. `build` fills an empty folder, and its result is kept as JSON. */
+  built<A>(name: string, build: (into: string) => A): A
   /** The size in bytes of the example's zip for each platform. */
   zips(): ReadonlyMap<string, number>
   readonly azuread: Program
@@ -63,59 +64,73 @@ const peer = (name: string): Program => {
   }
 }
 
-const once = <A>(make: () => A): (() => A) => {
-  let made: A | undefined
-  return () => {
-    made ??= make()
-    return made
-  }
-}
-
 const nameOf = (node: string): string => `Node ${run(node, "--print", "parseInt(process.versions.node)")}`
 
-/** Builds and compile caches go to `folder`. `node` runs the script. */
-export const prepare = (folder: string, node: string = join(tools, "node-24/bin/node")): Programs => {
+export interface Options {
+  /** Where builds and compile caches go. */
+  readonly folder: string
+  /** Whether a build that an earlier run left there is used as it is. */
+  readonly reuse: boolean
+  /** Runs the script. */
+  readonly node?: string | undefined
+}
+
+export const prepare = ({ folder, reuse, node = join(tools, "node-24/bin/node") }: Options): Programs => {
   run("bash", "scripts/install-tools.sh", "terraform-1.15", "node-24", "provider-azuread", "provider-random")
-  const release = (name: string, entry: string, ...flags: ReadonlyArray<string>): ReadonlyArray<string> =>
-    plansafe("package", entry, "--release", "0.0.1", "--out", join(folder, name), ...flags)
+  const made = new Map<string, unknown>()
+  const built = <A>(name: string, build: (into: string) => A): A => {
+    const into = join(folder, name.replace(/\W+/g, "-"))
+    const record = `${into}.json`
+    if (!made.has(name) && !(reuse && existsSync(record))) {
+      for (const path of [record, into]) rmSync(path, { recursive: true, force: true })
+      mkdirSync(into, { recursive: true })
+      writeFileSync(record, JSON.stringify(build(into)))
+    }
+    if (!made.has(name)) made.set(name, JSON.parse(readFileSync(record, "utf8")))
+    return made.get(name) as A
+  }
+  const release = (into: string, entry: string, ...flags: ReadonlyArray<string>): ReadonlyArray<string> =>
+    plansafe("package", entry, "--release", "0.0.1", "--out", into, ...flags)
       .split("\n")
       .filter((path) => path.endsWith(".zip"))
-  const packaged = (label: string, entry: string, ...flags: ReadonlyArray<string>) =>
-    once((): Program => {
-      const [zip = ""] = release(label, entry, ...flags)
-      const into = join(folder, label, "unpacked")
-      mkdirSync(into)
-      const [executable = "", ...beside] = Object.entries(unzipSync(readFileSync(zip))).map(([name, bytes]) => {
+  const packaged: Programs["packaged"] = (label, entry, ...flags) => {
+    const [executable = "", ...beside] = built(label, (into) => {
+      const [zip = ""] = release(join(into, "release"), entry, ...flags)
+      return Object.entries(unzipSync(readFileSync(zip))).map(([name, bytes]) => {
         writeFileSync(join(into, name), bytes, { mode: 0o755 })
         return join(into, name)
       })
-      return { label, executable, beside, env: () => ({}) }
     })
-  const script = once(
-    (): Program => ({
-      label: `script on ${nameOf(node)}`,
-      executable: plansafe("build", example, "--out", folder),
-      beside: [],
-      env: () => ({ PATH: dirname(node), XDG_CACHE_HOME: folder })
-    })
-  )
-  const random = peer("random")
-  const ours = packaged("Bun, ahead of time", example)
-  const variants = [ours, packaged("Bun, bytecode", example, "--no-aot"), script]
+    return { label, executable, beside, env: () => ({}) }
+  }
+  const script = (): Program => ({
+    label: `script on ${nameOf(node)}`,
+    executable: built("script", (into) => plansafe("build", example, "--out", into)),
+    beside: [],
+    env: () => ({ PATH: dirname(node), XDG_CACHE_HOME: folder })
+  })
+  const ours = (): Program => packaged("Bun, ahead of time", example)
   return {
     terraform: join(tools, "terraform-1.15/bin/terraform"),
     ours,
-    variants: () => variants.map((make) => make()),
-    scaled: packaged("scaled", "bench/Scaled.ts"),
-    wrapper: packaged("packaged wrapper", "bench/Wrapper.ts", "--wrapped", random.executable),
+    variants: () => [ours(), packaged("Bun, bytecode", example, "--no-aot"), script()],
+    packaged,
+    built,
     zips: () =>
       new Map(
-        release("all", example, "--platform", "all").map((path) => [
+        built("all", (into) => release(into, example, "--platform", "all")).map((path) => [
           /[a-z]+_[a-z\d]+(?=\.zip$)/.exec(path)?.[0] ?? path,
           statSync(path).size
         ])
       ),
     azuread: peer("azuread"),
-    random
+    random: peer("random")
   }
 }
+
+/** A Go provider without the trace that its SDK writes by default, and the CLI throws away. */
+export const silenced = (program: Program): Program => ({
+  ...program,
+  label: `${program.label} with TF_LOG_SDK=off`,
+  env: () => ({ ...program.env(), TF_LOG_SDK: "off" })
+})

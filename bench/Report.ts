@@ -9,7 +9,7 @@ export interface Line {
   readonly atMost?: number | undefined
 }
 
-const figure = (value: number): string => Math.round(value).toLocaleString("en")
+export const figure = (value: number): string => Math.round(value).toLocaleString("en")
 
 const summary = (samples: Samples, unit: string): string =>
   `${figure(median(samples))} ${unit} (${figure(Math.min(...samples))}–${figure(Math.max(...samples))})`

@@ -26,7 +26,7 @@ export const launch: Row = async (programs, rounds) => {
     unit: "ms",
     ours: results(program).map((result) => result[moment]),
     beside: results(azuread).map((result) => result[moment]),
-    atMost: moment === "handshake" && program === programs.ours() ? 0.5 : undefined
+    atMost: moment === "handshake" && program === variants[0] ? 0.5 : undefined
   })
   return (["handshake", "schema"] as const).flatMap((moment) => variants.map((program) => line(moment, program)))
 }

@@ -1,5 +1,6 @@
 import * as Cli from "../Cli.ts"
 import { alternate, type Samples } from "../Measure.ts"
+import { silenced } from "../Programs.ts"
 import type { Line } from "../Report.ts"
 import type { Row } from "../Row.ts"
 
@@ -36,11 +37,11 @@ export const small: Row = async (programs, rounds) => {
 
 export const wrapped: Row = async (programs, rounds) => {
   await using cli = await Cli.open(programs)
-  const wrapper = await cli.module(programs.wrapper(), "random", Cli.pets(1000))
+  const packaged = programs.packaged("packaged wrapper", "bench/Wrapper.ts", "--wrapped", programs.random.executable)
+  const wrapper = await cli.module(packaged, "random", Cli.pets(1000))
   const bare = await cli.module(programs.random, "random", Cli.pets(1000))
   // The wrapper turns off the trace that the child's SDK writes for nobody. Beside this one, its own cost shows.
-  const silenced = { ...programs.random, label: "the same with TF_LOG_SDK=off", env: () => ({ TF_LOG_SDK: "off" }) }
-  const silent = await cli.module(silenced, "random", Cli.pets(1000))
+  const silent = await cli.module(silenced(programs.random), "random", Cli.pets(1000))
   const times = await alternate(rounds, [wrapper, bare, silent], (module) => Cli.planNew(module, 1000))
   return [...lines(1000, times)([wrapper], bare, 1.2), ...lines(1000, times)([wrapper], silent)]
 }

@@ -17,7 +17,9 @@ const type = Effect.runSync(launch(provider)).resources.get("scaled_type0")?.typ
 const tenfold =
   (what: string, size: number, measure: (program: Program, size: number) => Promise<number>): Row =>
   async (programs, rounds) => {
-    const times = await alternate(Math.ceil(rounds / 2), [size, size / 10], (one) => measure(programs.scaled(), one))
+    const times = await alternate(Math.ceil(rounds / 2), [size, size / 10], (one) =>
+      measure(programs.packaged("scaled", "bench/Scaled.ts"), one)
+    )
     const work = `${size.toLocaleString("en")} ${what}, beside ${(size / 10).toLocaleString("en")}`
     return [{ work, unit: "ms", ours: times(size), beside: times(size / 10), atMost: 12 }]
   }
