@@ -20,7 +20,7 @@ export interface Options {
  * Node runs a file without an extension as CommonJS or as a module, depending on the nearest package.json. So a bundle
  * uses neither `import` nor Node's own `require`, and is strict either way.
  */
-const banner = (path: string): string => `"use strict";
+export const banner = (path: string): string => `"use strict";
 var __filename = process.getBuiltinModule("node:fs").realpathSync(${path}),
   __dirname = process.getBuiltinModule("node:path").dirname(__filename),
   __fileUrl = process.getBuiltinModule("node:url").pathToFileURL(__filename).href,
@@ -36,7 +36,11 @@ const describe = ({ text, location }: Esbuild.Message): string =>
   location === null ? text : `${location.file}:${location.line}:${location.column + 1}: ${text}`
 
 /** Bundles `source` and all that it imports. Throws an error that is worded for the author. */
-const build = async (entry: string, source: string, options: Esbuild.BuildOptions) => {
+export const build = async (
+  entry: string,
+  source: string,
+  options: Esbuild.BuildOptions
+): Promise<Esbuild.BuildResult<{ write: false }>> => {
   const path = resolve(entry)
   if (!statSync(path, { throwIfNoEntry: false })?.isFile()) {
     throw new Error(`There is no file ${entry}. ENTRY is the module whose default export is the provider.`)

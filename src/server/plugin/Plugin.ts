@@ -12,6 +12,8 @@ import * as Output from "./Output.ts"
 
 /** How long calls in flight get to reply, and clients to close, once the process has been told to end. */
 const graceMillis = 5000
+/** Nobody waits for an orphan, and an ephemeral resource that is still opening must finish before it can be released. */
+const orphanGraceMillis = 30_000
 const parentPollMillis = 250
 
 const exists = (pid: number): boolean => {
@@ -24,8 +26,10 @@ const exists = (pid: number): boolean => {
 
 /** An orphan gets a new parent on Unix. On Windows it keeps the id of the dead one. */
 const onOrphaned = (parent: number, action: () => void): void => {
-  setInterval(() => {
-    if (process.platform === "win32" ? !exists(parent) : process.ppid !== parent) action()
+  const watch = setInterval(() => {
+    if (process.platform === "win32" ? exists(parent) : process.ppid === parent) return
+    clearInterval(watch)
+    action()
   }, parentPollMillis)
 }
 
@@ -51,16 +55,17 @@ const start = async (output: Output.Output, open: Open, only: number | undefined
 
   let drain = async (): Promise<void> => {}
   let ending = false
-  const end = (): void => {
+  const endWithin = (millis: number) => (): void => {
+    setTimeout(() => process.exit(0), millis)
     if (ending) return
     ending = true
-    setTimeout(() => process.exit(0), graceMillis)
     drain()
       .finally(output.flush)
       .finally(() => process.exit(0))
   }
+  const end = endWithin(graceMillis)
   process.on("SIGTERM", end).on("SIGHUP", end)
-  onOrphaned(parent, end)
+  onOrphaned(parent, endWithin(orphanGraceMillis))
 
   const tls: Mutual | undefined =
     clientCertificate === undefined
