@@ -15,13 +15,14 @@ export const open = async (pass: Pass, address: string, config: Value.Value): Pr
   const calls = pass.calls("ephemeralResources", address)
   await pass.ask(calls.validate({ config }))
   const opened = await pass.ask(calls.open({ config, deferralAllowed: false }))
-  pass.onClose(async () => void (await pass.hear(calls.close(opened), address)))
-  let { renewAt } = opened
+  // Like OpenTofu, this reports a failed renewal at once, and closes with the bytes of the last reply.
+  let last: Pick<typeof opened, "private" | "renewAt"> = opened
+  pass.onClose(async () => void (await pass.hear(calls.close(last), address)))
   return {
     result: sent(calls.type, opened.result),
-    due: () => renewAt,
+    due: () => last.renewAt,
     renew: async () => {
-      renewAt = (await pass.hear(calls.renew(opened), address)).renewAt
+      last = await pass.hear(calls.renew(last), address)
     }
   }
 }

@@ -6,7 +6,6 @@ import * as Value from "../../model/value/Value.ts"
 import type { Work } from "../runtime/Answer.ts"
 import * as Arguments from "../runtime/Arguments.ts"
 import type { Call } from "../runtime/Call.ts"
-import * as Operation from "../runtime/Operation.ts"
 import * as ProviderFault from "../runtime/ProviderFault.ts"
 import type { Deferrable, Deferred } from "../runtime/Reply.ts"
 import * as Lease from "./Lease.ts"
@@ -38,17 +37,19 @@ export const open = (
     const lease = Lease.make(call, config, routing.destination)
     const { key, release } = hold(lease)
     const { handler, ...named } = callee("open")
-    const result = yield* Operation.run(call, "open", config, ({ invoke, merge }) =>
-      Effect.gen(function* () {
-        const given = yield* invoke(`open ${type}`, { ...named, handler: lease.opening(handler) }, input())
-        if (given === undefined || given === null)
-          yield* call.report([ProviderFault.problem(type, "open handler", { path: [], reason: "must be an object" })])
-        // Terraform refuses a result that changes an argument.
-        return yield* merge({ name: "open" }, base, given, { except: routing.withheld, filling: true })
-      })
-    ).pipe(
-      // No Close follows an error.
-      Effect.onError(() => release)
-    )
+    const result = yield* lease
+      .open(({ invoke, merge }) =>
+        Effect.gen(function* () {
+          const given = yield* invoke(`open ${type}`, { ...named, handler: lease.opening(handler) }, input())
+          if (given === undefined || given === null)
+            yield* call.report([ProviderFault.problem(type, "open handler", { path: [], reason: "must be an object" })])
+          // Terraform refuses a result that changes an argument.
+          return yield* merge({ name: "open" }, base, given, { except: routing.withheld, filling: true })
+        })
+      )
+      .pipe(
+        // No Close follows an error.
+        Effect.tapError(() => release)
+      )
     return { result: Value.openAsNull(result), private: key, renewAt: lease.due() }
   })

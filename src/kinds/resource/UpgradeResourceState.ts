@@ -22,7 +22,10 @@ import * as AddedAttributes from "./AddedAttributes.ts"
 import type { ResourceDefinition } from "./ResourceDefinition.ts"
 import type { Raw } from "./ResourceRequests.ts"
 
-/** The attributes that hold something and that the schema no longer has. */
+/**
+ * The attributes that hold something and that the schema no longer has. The CLIs send those only with an earlier version
+ * or a move: from a state of the current version they remove them first.
+ */
 const dropped = (shape: Field.Shape, stored: Value.Value): ReadonlyArray<string> => {
   const names: Array<string> = []
   Walk.walk(shape, stored, (value, place) => {

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs"
 import { join } from "node:path"
-import { expect, test } from "vitest"
+import { expect, test, vi } from "vitest"
 import { eachCli } from "../../support/Programs.ts"
 import * as Vault from "../../support/vault/Vault.ts"
 
@@ -29,17 +29,28 @@ eachCli("an ephemeral resource", (cli) => {
     expect(output + readFileSync(join(vault.directory, "terraform.tfstate"), "utf8")).not.toContain("s3cret")
   })
 
-  test("is closed after a failed renewal, which is logged because Terraform drops it", async () => {
+  test("fails the run with one error after a failed renewal, and is closed", async () => {
     const vault = await Vault.workspace(cli, { TF_LOG_PROVIDER: "ERROR" })
     vault.write(using("expiring"))
-    const { code, output } = await vault.apply()
-    expect(code === 0).toBe(!isTofu)
+    const { code, output, diagnostics } = await vault.apply()
+    expect([code, diagnostics.map(({ summary }) => summary)]).toEqual([1, ["Cannot renew vault_token"]])
     expect(output).toMatch(/\[ERROR\].*Cannot renew vault_token/s)
     const sent = vault.sent()
     expect(sent.filter((line) => line === "revoke expiring")).toHaveLength(
       sent.filter((line) => line === "lease expiring").length
     )
     expect(sent.at(-1)).toBe("revoke expiring")
+  })
+
+  test("is released if the CLI is killed while it opens", async () => {
+    const vault = await Vault.workspace(cli)
+    vault.write(using("orphaned"))
+    await vault.plan()
+    const seen: Array<string> = []
+    await vi.waitFor(() => {
+      seen.push(...vault.all())
+      expect(seen).toEqual(["lease orphaned", "revoke orphaned", "disconnect"])
+    }, 25_000)
   })
 
   test("with an unknown setting is not opened at plan, which only Terraform accepts", async () => {

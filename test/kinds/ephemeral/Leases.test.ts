@@ -51,16 +51,25 @@ test.each([
   expect(vault.sent()).toEqual([`lease ${role}`, `revoke ${role}`])
 })
 
-test("a lease that arrives after the time-out is released", async () => {
+test("a lease that arrives after the time-out is released, and the exit waits for that", async () => {
   const { vault, open } = await start()
   const timeouts = new Map([
     ["open", "1ms"],
     ["renew", null],
     ["close", null]
   ])
-  expect(Vault.said(await open({ role: "slow", timeouts }))).toContain("timed out after 1ms")
-  const seen: Array<string> = []
-  await vi.waitFor(() => expect(seen.push(...vault.sent()) && seen).toEqual(["lease slow", "revoke slow"]), 20_000)
+  expect(Vault.said(await open({ role: "deaf", timeouts }))).toContain("timed out after 1ms")
+  await run(vault.close)
+  expect(vault.all()).toEqual(["lease deaf", "revoke deaf", "disconnect"])
+})
+
+test("an open whose call is cancelled runs to its end, and is released at exit", async () => {
+  const { vault, token } = await start()
+  const call = Effect.runFork(token.open({ config: Vault.object(token, { role: "slow" }), deferralAllowed: false }))
+  await vi.waitFor(() => expect(vault.sent()).toEqual(["lease slow"]), { interval: 1 })
+  call.interruptUnsafe()
+  await run(Effect.andThen(vault.stop, vault.close))
+  expect(vault.all()).toEqual(["revoke slow", "disconnect"])
 })
 
 test("Ctrl-C refuses a new lease, and does not stop an open one from closing", async () => {
@@ -72,14 +81,16 @@ test("Ctrl-C refuses a new lease, and does not stop an open one from closing", a
   expect(vault.sent()).toEqual(["lease a", "revoke a"])
 })
 
-test("a failed renewal keeps its bytes, and no failure shows the secret", async () => {
-  const { token, open } = await start()
-  const opened = await open({ role: "expiring" })
-  const renewed = await run(token.renew(opened))
-  expect([renewed.private, Vault.said(renewed)]).toEqual([
-    opened.private,
-    "error: Cannot renew vault_token: The lease (sensitive) has run out."
-  ])
+test("a failed renewal is told again at the close only to a CLI that dropped it, and no failure shows the secret", async () => {
+  const { vault, token, open } = await start()
+  const error = "error: Cannot renew vault_token: The lease (sensitive) has run out."
+  for (const dropsReply of [true, false]) {
+    const opened = await open({ role: "expiring" })
+    const renewed = await run(token.renew(opened))
+    const closed = await run(token.close(dropsReply ? opened : renewed))
+    expect([Vault.said(renewed), Vault.said(closed)]).toEqual([error, dropsReply ? error : ""])
+    expect(vault.sent()).toEqual(["lease expiring", "renew expiring", "revoke expiring"])
+  }
   const closed = await run(token.close(await open({ role: "sticky" })))
   expect(Vault.said(closed)).toBe("error: Cannot close vault_token: The lease (sensitive) cannot be revoked.")
 })

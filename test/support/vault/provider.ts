@@ -93,6 +93,7 @@ const box = Resource.make("box", fields, {
 const plain = (name: string) =>
   Resource.make(name, fields, {
     client,
+    ...(name === "sack" && { upgrades: [(state) => state] }),
     create: (input) => stored(input.name),
     read: (state) => ({ ...state, ...stored(state.name) }),
     update: () => {},
@@ -141,9 +142,13 @@ const token = EphemeralResource.make(
   {
     client,
     timeouts: { open: "1m" },
-    open: async ({ role }, { client, onClose, onRenew, log }) => {
+    open: async ({ role }, { client, onClose, onRenew, log, signal }) => {
       client.send(`lease ${role}`)
-      if (role === "slow") await setTimeout(100)
+      if (role === "orphaned") process.kill(process.ppid, "SIGKILL")
+      // Longer than the grace that other handlers get.
+      if (role === "orphaned") await setTimeout(3500, undefined, { signal })
+      if (role === "slow") await setTimeout(100, undefined, { signal })
+      if (role === "deaf") await setTimeout(100)
       onClose(() => {
         client.send(`revoke ${role}`)
         if (role === "sticky") throw new Error(`The lease s3cret-${role} cannot be revoked.`)
