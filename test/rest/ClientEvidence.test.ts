@@ -128,7 +128,12 @@ describe("a 404", () => {
     { code: 404, message: "The current request is not defined by this API." },
     { message: "No context-path matches the request URI.", http_status_code: 404 },
     { httpCode: "404", httpMessage: "Not Found", moreInformation: "No resources match requested URI" },
-    { statusCode: 404, message: "Cannot GET /v1/things/a", error: "Not Found" }
+    { statusCode: 404, message: "Cannot GET /v1/things/a", error: "Not Found" },
+    { error: "Not Found", served_by: "edge-3" },
+    { error: { code: "NotFound", message: "No backend is configured for this host" } },
+    { message: "This tenant is being moved", path: "/v1/things/unknown" },
+    { detail: "Not Found" },
+    { rc: 17, node: "edge-3" }
   ])("of %j for everything is never taken for gone", async (body) => {
     const { stable } = await always([404, body])
     for (const call of [Effect.asVoid(stable.get(thing, any)), stable.delete(thing)])
@@ -147,10 +152,19 @@ describe("a 404", () => {
     { error: { code: "NotFound", message: "Not found" } },
     { message: "404 Project Not Found" },
     { detail: "Not found." },
+    { error: "not_found", reason: "missing" },
+    { error: { code: "resource_missing", message: "No such customer: 'a'" } },
+    { errors: [{ status: "404", title: "Not Found" }] },
+    { __type: "ResourceNotFoundException" },
     { status: 404, error: "Not Found", message: "There is no thing a", path: "/v1/things/a" }
   ])("of the service's own, %j, costs no other request", async (body) => {
     const { stable, lines } = await asking({}, [404, body])
     expect([await run(stable.get(thing, any)), lines()]).toEqual([null, ["GET /v1/things/a"]])
+  })
+
+  test("in an unknown format is gone if the collection answers", async () => {
+    const { stable } = await asking({ "/v1/things": [200, []] }, [404, { rc: 17 }])
+    expect(await run(stable.get(thing, any))).toBeNull()
   })
 
   test.each<[string, Record<string, Answer>, boolean]>([

@@ -2,37 +2,44 @@
 import type { Json as Tree } from "../Api.ts"
 import * as Json from "../Json.ts"
 
-/** As Kong, AWS, Gravitee, WSO2, Google's ESP, IBM, Spring, Kubernetes, Fastify, Nest and Vercel word it. */
+/** As Kong, AWS, Gravitee, WSO2, Google's ESP, IBM, Spring, Kubernetes, Fastify, Nest, Vercel and Envoy word it. */
 const noRoute = new RegExp(
   [
     "\\bno (matching |such )?(route|api|endpoint|handler|method|context-path|static resource)\\b",
     "\\bno (matching resource|resources match)\\b",
     "^(404:? )?(route|api|application|method) (not found|does not exist)",
     "^(route [a-z]+:|cannot (get|put|post|patch|delete) /)",
+    "\\b(upstream|backend|gateway|proxy|routing|virtual host)\\b",
     "not defined by this api|server could not find the requested resource|page could not be found"
   ].join("|"),
   "i"
 )
 
-/** What differs with each request, and says nothing of the object. */
-const incidental = /^(timestamp|path|instance|trace|(request|trace|correlation|activity)id)$/
-const stockName =
-  /^(error|errormsg|errormessage|message|title|type|description|code|(http)?(status(code)?|code|message))$/
-const stockText =
-  /^(\d+|error|about:blank|status report|no message available|(404:? )?((the )?(requested )?(resource|page|url|path|endpoint) )?(was |is )?not[ _](found|available)( "?not found"?)?)\.?$/i
+/** Only the status in words, which anything on the way could have written. */
+const stock =
+  /^(404:? )?((the )?(requested )?(resource|page|url|path|endpoint) )?(was |is )?not[ _](found|available)( "?not found"?)?\.?$/i
 
-/** Whether a flat body only repeats its status, as those of AWS, Azure API Management, Tyk and Spring do. */
-const isStock = (body: Tree): boolean =>
-  Object.entries(body).every(([key, value]) => {
-    const name = key.toLowerCase().replace(/[^a-z]/g, "")
-    return (
-      incidental.test(name) || Json.isBlank(value) || (stockName.test(name) && stockText.test(Json.text(value) ?? ""))
-    )
-  })
+const missing =
+  /not.?found|no.?such|(not|n't|non).?exist|(not|n't|unable to) (be )?(find|found|locate)|there is no |\bno .{1,100} (found|with|match)|unknown|missing|deleted|\bgone\b/i
 
-/** Whether the body of a 404 is the service's own word. `message` is its message, and `fault` is Apigee's envelope. */
+/** Every text in the body, but for the paths and links that it may echo. */
+const texts = (json: unknown, depth = 4): ReadonlyArray<string> => {
+  if (typeof json === "string") return /^(\/|https?:)/.test(json) ? [] : [json.slice(0, 1000)]
+  return typeof json === "object" && json && depth > 0
+    ? Object.values(json).flatMap((one) => texts(one, depth - 1))
+    : []
+}
+
+/** The formats in which services say no more than "Not Found": OData and Google, JSON:API, GitHub, and Django's. */
+const isServiceFormat = ({ error, errors, documentation_url, detail }: Tree): boolean =>
+  Json.isObject(error) || Array.isArray(errors) || documentation_url !== undefined || detail === "Not found."
+
+/**
+ * Whether the body of a 404 is the service's own word that something is missing. JSON that says anything else, or is in
+ * no known format, is not. `message` is the body's message, and `fault` is Apigee's envelope.
+ */
 export const isOwnWord = (json: unknown, message: string): boolean =>
   Json.isObject(json) &&
   !Json.isObject(json.fault) &&
-  !isStock(json) &&
-  ![message, ...Object.values(json)].some((one) => typeof one === "string" && noRoute.test(one))
+  ![message, ...texts(json, 1)].some((text) => noRoute.test(text)) &&
+  texts(json).some((text) => missing.test(text) && (isServiceFormat(json) || !stock.test(text)))
