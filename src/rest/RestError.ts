@@ -12,6 +12,8 @@ interface Facts {
   readonly absence: "proven" | "unproven" | undefined
   /** Whether the service may have carried the request out all the same. */
   readonly mayHaveActed: boolean
+  /** @internal Why another attempt may go better. See `Fault`. */
+  readonly kind?: string | undefined
   /** @internal The error of a gate that kept the request from being sent. */
   readonly cause?: unknown
 }
@@ -19,8 +21,8 @@ interface Facts {
 /** A request failed, retries included. The message is for the operator, and holds no token. */
 export class RestError extends Data.TaggedError("RestError")<Facts & { readonly message: string }> {
   constructor(message: string, facts: Partial<Facts> = {}) {
-    const { status, code, requestId, absence, mayHaveActed = false, cause } = facts
-    super({ message, status, code, requestId, absence, mayHaveActed, cause })
+    const { status, code, requestId, absence, mayHaveActed = false, kind, cause } = facts
+    super({ message, status, code, requestId, absence, mayHaveActed, kind, cause })
   }
 }
 

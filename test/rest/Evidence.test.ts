@@ -401,6 +401,27 @@ describe("a write that replaces something", () => {
     expect([seen, lab.objects.get("/things/o1")?.theirs]).toEqual([conditions, version])
   })
 
+  test.each(["PUT", "PATCH"])(
+    "by %s is repeated from a new read, for as long as its reply is lost",
+    async (updateWith) => {
+      let writes = 0
+      const lab = await start(fields, { updateWith }, (request) => {
+        if (request.method !== updateWith || ++writes > 2) return undefined
+        if (writes === 2) lab.store({ ...request, body: { rule: [{ name: "a", theirs: 1 }] } })
+        return [502]
+      })
+      await lab.apply({})
+      await lab.apply({ rule: [{ name: "a" }] })
+      expect([writes, lab.objects.get("/things/o1")?.rule]).toMatchObject([3, [{ name: "a", theirs: 1 }]])
+    }
+  )
+
+  test("fails with its own error if it never gets a reply", async () => {
+    const lab = await turning(({ method }) => (method === "PUT" ? [502] : undefined), { updateWith: "PUT" })
+    expect(await lab.error({ title: "b" })).toMatch(/PUT \S+ failed. HTTP 502/)
+    expect(lab.writes()).toHaveLength(11)
+  })
+
   test("that is refused names what it sent back, and its nulls", async () => {
     const { apply, error, objects } = await start(plain, { updateWith: "PUT" }, ({ method }) =>
       method === "PUT" ? [400] : undefined

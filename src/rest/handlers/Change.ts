@@ -2,11 +2,9 @@
 import * as Effect from "effect/Effect"
 import * as Struct from "effect/Struct"
 import * as Diagnostic from "../../model/diagnostic/Diagnostic.ts"
-import * as Prose from "../../model/diagnostic/Prose.ts"
 import type { Json, Reply } from "../Api.ts"
 import * as Refusal from "../client/Refusal.ts"
-import { at } from "../Json.ts"
-import { RestError } from "../RestError.ts"
+import * as Delivery from "./Delivery.ts"
 import * as Endpoint from "./Endpoint.ts"
 import * as Erasure from "./Erasure.ts"
 import * as Foreign from "./Foreign.ts"
@@ -16,7 +14,6 @@ import * as Payload from "./Payload.ts"
 import * as Reading from "./Reading.ts"
 import * as Renames from "./Renames.ts"
 import type { Means, Step } from "./Sending.ts"
-import * as Sending from "./Sending.ts"
 import * as Template from "./Template.ts"
 import * as Waiting from "./Waiting.ts"
 
@@ -49,22 +46,6 @@ const objectIn = (endpoint: Endpoint.Endpoint, form: Form.Form, reply: Reply, kn
   return isOurs ? object : undefined
 }
 
-/** The read that a write rests on. A replica that lags is waited for. */
-const current = (means: Means, form: Form.Form, change: Change): Step<Reading.Found> =>
-  Effect.gen(function* () {
-    const { state, follows } = change
-    const edited = (found: Reading.Found | null) =>
-      found && !follows ? Erasure.editedMeanwhile(means, form, change, found) : undefined
-    const found = yield* follows
-      ? Waiting.untilThere(means, state)
-      : Waiting.until(means.look(state), (one) => !edited(one), Waiting.moment)
-    if (!found)
-      return yield* new RestError(
-        "The object is no longer on the service, so nothing was written. The next plan will create it anew."
-      )
-    return yield* edited(found) ?? Effect.succeed(found)
-  })
-
 const notRemoved = ({ members }: Form.Form, keys: ReadonlyArray<string>, why = ""): Diagnostic.Failure => {
   const name = members.find((one) => one.keys.length > 0 && one.keys.every((key, index) => keys[index] === key))?.name
   return Diagnostic.failure(
@@ -74,41 +55,19 @@ const notRemoved = ({ members }: Form.Form, keys: ReadonlyArray<string>, why = "
   )
 }
 
-/** Adds to a refusal what the body had besides the operator's values, which the service may have minded. */
-const advised = (error: RestError, { members }: Form.Form, body: Json): RestError => {
-  if (![400, 422, 500].includes(error.status ?? 0)) return error
-  const theirs = Object.keys(Foreign.undeclared(members, body)).slice(0, 20)
-  const nulls = members.flatMap(({ name, keys }) => (keys.length > 0 && at(body, keys) === null ? [name] : []))
-  const advice = [
-    theirs.length > 0 &&
-      `The request sent back ${Prose.list(theirs)}, as the service had shown. If it refuses that, the provider's authors can list what the update sends.`,
-    nulls.length > 0 &&
-      `The request had null for ${Prose.list(nulls)}. If the service takes no null there, the provider's authors can declare unset.`
-  ]
-  return new RestError([error.message, ...advice.filter(Boolean)].join("\n\n"), error)
-}
-
 /** Gives the object if the reply, or a read that had to be made, shows it. */
 export const send = (means: Means, form: Form.Form, change: Change, payload: Payload.Payload): Step<Json> =>
   Effect.gen(function* () {
-    const { endpoint, api, version, look } = means
+    const { endpoint, look } = means
     const now = after(endpoint, form, change)
-    const write = (from: Change, removing: boolean) => {
-      const once = (found?: Reading.Found, headers = {}) =>
-        Effect.gen(function* () {
-          const json = payload.body(found?.object, removing)
-          const body = form.wrap?.(json, version) ?? json
-          const values = Template.withValues({ ...from.state, ...from.object }, form.path.names, from.state)
-          const holes = { ...values, $etag: found?.etag, $changed: payload.mask.join(",") }
-          const request = yield* Sending.request(means, form, holes, { body, headers })
-          const reply = yield* Effect.mapError(api.request(request), (error) => advised(error, form, json))
-          const waited = [yield* Waiting.forOperation(means, reply), yield* Waiting.untilReady(means, now)]
-          if (waited.includes(true)) return undefined
-          if (reply.status !== 202) return objectIn(endpoint, form, reply, now)
-          return yield* Effect.as(Waiting.untilChanged(means, now, carried(form, change)), undefined)
-        })
-      return payload.needsRead ? Sending.afterRead(current(means, form, from), once) : once()
-    }
+    const write = (from: Change, removing: boolean) =>
+      Effect.gen(function* () {
+        const reply = yield* Delivery.send(means, form, from, payload, removing)
+        const waited = [yield* Waiting.forOperation(means, reply), yield* Waiting.untilReady(means, now)]
+        if (waited.includes(true)) return undefined
+        if (reply.status !== 202) return objectIn(endpoint, form, reply, now)
+        return yield* Effect.as(Waiting.untilChanged(means, now, carried(form, change)), undefined)
+      })
     const orRead = (object: Json | undefined) =>
       object ? Effect.succeed(object) : Effect.map(look(now), (found) => found?.object)
 
@@ -139,7 +98,7 @@ export const all = (means: Means, first: Change): Step<Json> =>
     const due = endpoint.forms.update.filter((form) => Payload.of(means, form, first))
     for (const form of due) yield* Erasure.refuse(means, form, first)
     const later = due.slice(1).find(({ sends }) => sends === "all")
-    if (later && !first.follows) yield* current(means, later, first)
+    if (later && !first.follows) yield* Delivery.current(means, later, first)
 
     let [change, result]: [Change, Json] = [first, {}]
     for (const form of endpoint.forms.update) {

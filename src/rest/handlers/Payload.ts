@@ -26,6 +26,8 @@ export interface Change {
 
 export interface Payload {
   readonly needsRead: boolean
+  /** Whether it replaces something to which the service may add parts of its own, even if that has none yet. */
+  readonly replaces: boolean
   /** The dotted paths of the properties that change. */
   readonly mask: ReadonlyArray<string>
   /** `object` is the service's, if it was read. With `removing`, a key that has been removed is sent as null. */
@@ -118,6 +120,7 @@ export const of = (
     body,
     mask: masked(changed, value, whole.prior),
     lingering: lost.length > 0 ? lingering : undefined,
+    replaces: sends === "all" || Foreign.isAtStake(members, value, object, merging),
     needsRead:
       sends === "all" ||
       form.holes.includes("$etag") ||
