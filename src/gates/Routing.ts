@@ -77,7 +77,10 @@ export interface Routing {
   changed(planned: Value.Value): ReadonlyArray<string>
   /** The writes that follow the stable one. */
   writes(planned: Value.Value): ReadonlyArray<Write>
-  /** The changes that take a gate's values from what a read has `seen` to what was planned. */
+  /**
+   * The changes that take a gate's values from what a read has `seen` to what was planned. They repeat those of `write`,
+   * since a read cannot show that each of them was made.
+   */
   rewrite(write: Write, seen: Value.Value, planned: Value.Value): Write["changes"]
   /** Whether an unread value that was removed under a closed gate can now be cleared, which no drift could show. */
   readonly clearsUnread: boolean
@@ -132,6 +135,14 @@ export const make = (
   const listed = movesTo ? [] : GateRecord.entries(own, prior).filter(isClearable)
   const held = Uses.fieldsOf([...stored, ...uses])
   const stranded = listed.filter(({ field }) => !held.has(field))
+  /** What the gate's `write` gets of these fields, after a stable write of the attributes named in `sent`. */
+  const changesOf = (gate: Gate, fields: Uses.Fields, planned: Value.Value, sent: ReadonlyArray<string>) => {
+    const isHooked = hooked.some((name) => gateOf(name) === gate)
+    // No read could show that a stable update has dropped an unread value.
+    const due = uses.filter(({ field }) => isHooked || (sent.length > 0 && Uses.isUnread(field)))
+    const resend = Uses.fieldsOf([...due, ...stranded].filter(({ field }) => fields.has(field)))
+    return Changes.gated(own.shape, prior, planned, withheld, fields, { sent, resend })
+  }
   return {
     home,
     destination,
@@ -163,18 +174,17 @@ export const make = (
       (destination ? [] : own.gates.filter(isOpen)).flatMap((gate) => {
         const fields = Uses.fieldsOf([...uses, ...stored.filter(isClearable), ...stranded], gate)
         const sent = changed(planned)
-        const isHooked = hooked.some((name) => gateOf(name) === gate)
-        // No read could show that a stable update has dropped an unread value.
-        const due = uses.filter(({ field }) => isHooked || (sent.length > 0 && Uses.isUnread(field)))
-        const resend = Uses.fieldsOf([...due, ...stranded], gate)
-        const changesAfter = (sent: ReadonlyArray<string>) =>
-          Changes.gated(own.shape, prior, planned, withheld, fields, { sent, resend })
-        const changes = changesAfter(sent)
-        const isAtRisk = sent.length > 0 && (uses.some((use) => use.gate === gate) || changesAfter([]) !== undefined)
+        const changes = changesOf(gate, fields, planned, sent)
+        const isAtRisk =
+          sent.length > 0 &&
+          (uses.some((use) => use.gate === gate) || changesOf(gate, fields, planned, []) !== undefined)
         return changes !== undefined || isAtRisk ? [{ gate, fields, changes }] : []
       }),
-    rewrite: ({ fields }, seen, planned) =>
-      Changes.gated(own.shape, seen, planned, withheld, fields, { sent: [], resend: new Set() }),
+    rewrite: ({ gate, fields }, seen, planned) => {
+      const sent = changed(planned)
+      const resend = new Set([...fields].filter((field) => changesOf(gate, new Set([field]), planned, sent)))
+      return Changes.gated(own.shape, seen, planned, withheld, fields, { sent: [], resend })
+    },
     clearsUnread: stranded.some(({ gate, field }) => isOpen(gate) && Uses.isUnread(field)),
     lingering: (after) =>
       listed.filter(

@@ -45,6 +45,7 @@ export class Case {
       file: "v0",
       unmanaged: new Map(),
       gradeWritten: false,
+      usedBeta: false,
       imported: undefined
     }
     this.seed = seed
@@ -194,6 +195,8 @@ export class Case {
       for (const name of world.unmanaged.keys()) if (world.config[name] !== null) world.unmanaged.delete(name)
     const written = !failed && requests.some(({ body }) => body?.grade)
     world.gradeWritten = Boolean(world.config.grade) && (written || (world.gradeWritten && !isNew))
+    const reached = !failed || requests.some(({ version, method }) => version === "beta" && method !== "GET")
+    world.usedBeta = (reached && Design.usesBeta(world.design.shape, world.config)) || (world.usedBeta && !isNew)
   }
 
   /** Does what an operator would about an error that the situation calls for. False if it calls for none. */
@@ -216,8 +219,10 @@ export class Case {
   }
 
   #calm(): void {
-    const { body, importId, atPlan } = this.attempt
-    const settings = { ...atPlan, host: this.#world.host, accepted: false }
+    const { body, importId, atPlan, meddled } = this.attempt
+    // No provider may look for an edit behind a closed gate, so the operator opens it.
+    const open = atPlan.open || (meddled !== undefined && Steps.hasMoved(this.#world))
+    const settings = { ...atPlan, open, host: this.#world.host, accepted: false }
     this.attempt = { body: body && this.#world.config, importId, replace: false, atPlan: settings, atApply: settings }
     this.#history.push("again")
   }

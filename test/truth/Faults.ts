@@ -29,6 +29,8 @@ export interface Occasion {
   readonly old: Tree | undefined
   /** What a create or an update would store. */
   next(): Tree | undefined
+  /** The same, without the side effect of dropping gated values. */
+  asked(): Tree | undefined
   /** Does as asked, or stores `instead`, and gives the honest reply. */
   act(instead?: Tree): Response
   view(tree: Tree): Tree
@@ -71,8 +73,8 @@ const lacking = ({ members, collections }: Shape, old: Tree | undefined, next: T
 ]
 
 /** Whether a read could tell that the request was not carried out. */
-const canBeChecked = ({ design, request, old, next }: Occasion): boolean => {
-  const tree = request.method === "PATCH" ? next() : undefined
+const canBeChecked = ({ design, request, old, asked }: Occasion): boolean => {
+  const tree = request.method === "PATCH" ? asked() : undefined
   return tree === undefined || lacking(design.shape, old, tree).length > 0
 }
 
@@ -88,6 +90,7 @@ const faults = {
   gateway: ({ pick }) =>
     pick<Response>([
       { status: 404 },
+      { status: 404, body: { error: "Not Found", served_by: "edge-3" } },
       { status: 404, body: "404 page not found", headers: { "content-type": "text/plain" } },
       { status: 404, body: page, headers: { "content-type": "application/xhtml+xml" } }
     ]),

@@ -1,8 +1,8 @@
 /** Faults that the generated cases found, each at its smallest. */
 import * as Schema from "effect/Schema"
-import { Attribute, Block, Provider, unknown } from "plansafe"
+import { Attribute, Block, Provider, ProviderConfig, unknown } from "plansafe"
 import { later, Scenario } from "plansafe/testing"
-import { test } from "vitest"
+import { expect, test } from "vitest"
 import * as Memory from "../support/Memory.ts"
 
 const address = "demo_thing.a"
@@ -58,4 +58,41 @@ test("a failed update claims no default for what the service leaves out of a new
       expect: { errors: ["changed meanwhile"], state: { [address]: { rule: [{ name: "a", weight: null }] } } }
     }
   ])
+})
+
+test("a new block keeps its token, though the service dropped all that was configured in it", async () => {
+  const web = Block.single({ url: required, token: Attribute.computed(Schema.String, { unread: true }) })
+  let shown = {}
+  const update = () => {
+    shown = { web: { url: null } }
+    return { web: { url: null, token: "once" } }
+  }
+  const { resource } = Memory.resource("thing", { web }, { update, read: () => ({ id: "thing-1", ...shown }) })
+  await Scenario.run(Provider.make("demo", { resources: [resource] }), [
+    { resources: { [address]: {} } },
+    {
+      resources: { [address]: { web: { url: "u" } } },
+      expect: { errors: ["did not keep"], state: { [address]: { web: { token: "once" } } } }
+    }
+  ])
+})
+
+test("a gate's write that was ignored is repeated with the changes that no read can check", async () => {
+  const config = ProviderConfig.make({ use_beta: Attribute.optional(Schema.Boolean) })
+  const gate = config.gate("beta", { enable: "use_beta", default: "open" })
+  const fields = {
+    note: required,
+    risk: Attribute.optional(Schema.String, { gate }),
+    audit: Attribute.optional(Schema.Boolean, { gate }),
+    pin: Attribute.optional(Schema.String, { gate, unread: true })
+  }
+  const held = {}
+  let writes = 0
+  const beta = { read: () => held, write: (changes: object) => void (++writes !== 2 && Object.assign(held, changes)) }
+  const { resource } = Memory.resource("thing", fields, { beta })
+  await Scenario.run(Provider.make("demo", { config, resources: [resource] }), [
+    { resources: { [address]: { note: "a", risk: "low", audit: false, pin: "1" } } },
+    { resources: { [address]: { note: "b", risk: "high", pin: "2" } } }
+  ])
+  expect(held).toEqual({ risk: "high", audit: null, pin: "2" })
 })

@@ -54,7 +54,13 @@ export interface World {
   readonly unmanaged: Map<string, unknown>
   /** Whether a provider has written the gated value that has a default. Until then it has no reason to ask beta. */
   gradeWritten: boolean
+  /** Whether the object has been applied with a gated value, even one that the service already had by default. */
+  usedBeta: boolean
 }
+
+/** Whether the object is of an unmixed type and has moved, so that nothing may ask for it while the gate is closed. */
+export const hasMoved = ({ design, service, usedBeta }: World): boolean =>
+  [...service.objects.values()].some(({ moved }) => moved || (design.manners.unmixed && usedBeta))
 
 /** A change in the console. Nothing could notice one to an unread value, or to a gated one that is not managed. */
 const drift = (world: World, id: string, tree: Tree, log: Array<string>): void => {
@@ -83,6 +89,7 @@ const makeByHand = (world: World, open: boolean): string => {
   service.objects.clear()
   unmanaged.clear()
   world.gradeWritten = false
+  world.usedBeta = false
   const tree = { ...(open ? config : Edits.without(design.shape, config)), file }
   // An `update` that sends its whole input erases what the configuration lacks, and no library can stop it.
   for (const name of design.sendsAll && !design.wire ? [] : ["password", "image"]) {
@@ -112,7 +119,7 @@ export const next = (world: World, number: number, log: Array<string>): Attempt 
   }
   const open = !chance(12, "gate closed")
   /** Whether a refresh may ask for the object. */
-  const reachable = open || !existing?.[1].moved
+  const reachable = open || !hasMoved(world)
   let importId: string | undefined
   let present = existing !== undefined
   let untouched = false

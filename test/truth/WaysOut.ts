@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from "node:util"
 import { type Tree, usesBeta } from "./Design.ts"
 import * as Edits from "./Edits.ts"
-import type { Attempt, World } from "./Steps.ts"
+import { type Attempt, hasMoved, type World } from "./Steps.ts"
 
 export interface WayOut {
   readonly does: string
@@ -20,12 +20,12 @@ export const find = (
   const { design, service, config } = world
   const [stored] = service.objects.values()
   if (!stored) return undefined
-  const { tree, moved } = stored
+  const { tree } = stored
   // A PUT replaces the object, and a PATCH the elements of a collection.
   const erases = design.wire?.updateWith === "PUT" ? /would erase/ : /would erase \S+\.\S+:/
   if (
     !open &&
-    (moved || (erases.test(errors) && [tree, ...state].some((one) => usesBeta(design.shape, one)))) &&
+    (hasMoved(world) || (erases.test(errors) && [tree, ...state].some((one) => usesBeta(design.shape, one)))) &&
     /beta/.test(errors)
   )
     return { does: "opens the gate", config, open: true }

@@ -67,6 +67,15 @@ const isHollow = (shape: Field.ObjectShape, value: Value.Value, discovering = fa
     )
   })
 
+/** Whether a result has a value that a service shows once, which it makes only for an object that it has stored. */
+const showsOnce = (field: Field.Field, result: Result): boolean => {
+  let found = false
+  Walk.visit(field, result, ({ field, value }) => {
+    found ||= field.mode === "computed" && field.options.unread === true && value !== null && !Value.isMissing(value)
+  })
+  return found
+}
+
 /** Merges attribute by attribute. An object that is new starts from its defaults, and an unknown one from unknowns. */
 const object = (
   pair: Pair,
@@ -132,7 +141,8 @@ const single = (
   if (isChoice && !side.only && !side.filling) return after === null ? null : inner
   if (before === null) {
     const certain = field.mode === "required" || Boolean(field.options.minItems) || Field.isComputed(field)
-    return (side.reading && certain) || !isHollow(shape, inner, side.discovering) ? wrap(inner) : base
+    const isThere = (side.reading && certain) || (side.unconfirmed && showsOnce(field, result))
+    return isThere || !isHollow(shape, inner, side.discovering) ? wrap(inner) : base
   }
   if (after !== null || side.only || side.filling || field.mode === "group") return wrap(inner)
   // The result has no such object. It stays all the same if it held only what a service leaves out, such as defaults.
