@@ -60,6 +60,8 @@ export interface Options<A, Value = Comparable<A>> {
   readonly compare?: "ignore-case" | "json" | ((value: Value) => Value | string)
   /** Resources: the service adds keys to this map or dynamic value. Those that are not configured are ignored: all, or those picked. */
   readonly ignoreExtraKeys?: boolean | ((key: string) => boolean)
+  /** Resources: a default that the service fills in, and that must not be sent. While the attribute is unset, it reads as null. */
+  readonly implied?: A
   /** Resources: in a list or set of objects, the attribute or attributes that identify an element. */
   readonly key?: Key<A>
   /** Resources: with `inherit`, a map beside this one, whose entries are laid over the inherited ones. */

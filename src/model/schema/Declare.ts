@@ -105,6 +105,10 @@ const checkOptions = (shape: Field.Shape, mode: Field.Mode, options: Field.Optio
       "A collection's elements must share one type. Declare the whole attribute as Schema.Unknown."
     ],
     [options.default !== undefined && mode !== "optional", "Only Attribute.optional takes a default."],
+    [
+      options.implied !== undefined && (mode !== "optional" || filled || inside.length > 0),
+      "implied is for an Attribute.optional with no default, nothing to inherit and no attributes inside."
+    ],
     [options.inherit && mode === "required", "A required attribute has nothing to inherit. Make it optional."],
     [options.merge && !(options.inherit && shape.kind === "map"), "merge needs a map, and a setting to inherit."],
     [(options.volatile || options.refine) && !computed, "Only a computed attribute takes volatile or refine."],

@@ -75,6 +75,7 @@ export interface Options {
   readonly writeOnly?: boolean
   readonly compare?: "ignore-case" | "json" | ((value: never) => unknown)
   readonly ignoreExtraKeys?: boolean | ((key: string) => boolean)
+  readonly implied?: unknown
   readonly inherit?: Setting<unknown>
   readonly merge?: string
   /** A gate with an API of its own. */
