@@ -53,13 +53,16 @@ export const parse = (
   const entries =
     parts.length === names.length
       ? Effect.forEach(names, entry)
-      : Effect.fail(
-          `it needs ${names.length} parts, with ${separator} between them${parts.length > names.length ? ", and %2F for one inside a part" : ""}`
-        )
+      : Effect.fail(`it needs ${names.length} parts, with ${separator} between them`)
+  // A value with a slash in it makes too many parts, or an empty one if it starts or ends with the slash.
+  const hint =
+    names.length > 1 && (id.split(separator).length > names.length || parts.includes(""))
+      ? " Write a / inside a part as %2F."
+      : ""
   return Effect.mapError(entries, (problem) =>
     Diagnostic.failure(
       `Cannot import ${type}`,
-      `The id ${Prose.quote(id)} does not have the form ${form(names)}: ${Prose.sentence(problem)}`
+      `The id ${Prose.quote(id)} does not have the form ${form(names)}: ${Prose.sentence(problem)}${hint}`
     )
   )
 }

@@ -64,7 +64,9 @@ export const cases = (cli: string | undefined): void => {
     ["id", "x", 'The id "x" does not have the form ID: id must be a number.'],
     ["id", "1.5", "does not have the form ID: id "],
     [["zone_id", "id"], "7", "the form ZONE_ID/ID: it needs 2 parts"],
-    [["zone_id", "id"], "/7", "zone_id is empty"],
+    [["zone_id", "id"], "/7", "zone_id is empty. Write a / inside a part as %2F."],
+    [["zone_id", "id"], "a/b/7", "it needs 2 parts, with / between them. Write a / inside a part as %2F."],
+    [["id", "zone_id"], "/7/a", "id is empty. Write a / inside a part as %2F."],
     [(id: string) => ({ id: Number(id), zone_id: 1 }), "x", 'The id "x" may have the wrong form']
   ])("with %s, the id %s is one error that does not blame the provider", async (how, id, detail) => {
     await using harness = await Harness.open(serving(how))
