@@ -10,6 +10,13 @@ const doubtIn = (value: string, typed: string): string | undefined =>
     ? "refers to a variable, which is not expanded: write the value out, or the $ as \\u0024"
     : undefined)
 
+/** Advice for a value with no quotes, such as JavaScript's `NaN` or Python's `None`, at the place where the parser stopped. */
+const bareWord = (rest: string): string | undefined => {
+  if (/^[+-]?(nan|inf|infinity)\b/i.test(rest)) return "it has no NaN or Infinity, so write a finite number"
+  if (/^(true|false|null|none|nil|undefined)\b/i.test(rest)) return "write true, false or null, in small letters"
+  return /^[a-z_']/i.test(rest) ? "put each key and each text in double quotes" : undefined
+}
+
 /** JSON as people write it, with comments and trailing commas. Numbers keep their text. Throws `Malformed`. */
 export const parse = (text: string): Raw => {
   const convert = (node: Momoa.ValueNode, line: number, depth: number): Raw => {
@@ -36,8 +43,11 @@ export const parse = (text: string): Raw => {
   } catch (error) {
     if (error instanceof Syntax.Malformed) throw error
     if (error instanceof RangeError) throw Syntax.tooDeep(1)
-    const { line = 1 } = error as { readonly line?: number }
-    const why = Syntax.pasted(text, line) ?? "check its commas, brackets, double quotes and backslashes"
+    const { line = 1, offset = 0 } = error as { readonly line?: number; readonly offset?: number }
+    const why =
+      Syntax.pasted(text, line) ??
+      bareWord(text.slice(offset)) ??
+      "check its commas, brackets, double quotes and backslashes"
     throw Syntax.malformed(`is not valid JSON: ${why}`, line)
   }
 }
