@@ -1,6 +1,9 @@
 /** Says which settings name a server. An address is the target by default, and a secret stays with the one beside it. */
 import * as Field from "../model/schema/Field.ts"
 import * as Sync from "../model/task/Sync.ts"
+import { namesPlace } from "./AddressText.ts"
+
+type Names = ReadonlyArray<string>
 
 const last = (name: string): string => name.slice(name.lastIndexOf(".") + 1)
 
@@ -17,7 +20,7 @@ export const isPortOf = (addresses: ReadonlyArray<string>, name: string): boolea
 
 export const isTenant = (name: string): boolean => /^tenant(_id)?$/.test(last(name))
 
-/** An address, a target that is named like one, or where a secret is exchanged for a token, or where that is looked up. */
+/** Whether secrets may be sent there: it is an address, a target with a name such as `graph_url`, or a place to sign in. */
 export const getsSecrets = (name: string, field: Field.Field): boolean => {
   const [, role] = /(?:^|_)([a-z\d]+)_(?:host|hostname|url|uri|endpoint|address|addr|server)$/.exec(last(name)) ?? []
   const isSignIn = /^(login|token|o?auth|issuer|authority|metadata)$/.test(role ?? "")
@@ -26,38 +29,16 @@ export const getsSecrets = (name: string, field: Field.Field): boolean => {
   )
 }
 
-const scope =
-  /^(port|region|zone|location|cloud|environment|namespace|database|owner|(project|account|subscription|org|organi[sz]ation|workspace|cluster)(_id|_name)?)$/
-
 /** Whether it says where objects go, be it a target or not. */
 export const saysWhere = (name: string, field: Field.Field): boolean =>
-  !!field.options.target || is(name, field) || isTenant(name) || scope.test(last(name))
+  !!field.options.target || is(name, field) || namesPlace(last(name))
 
-/** An address taken apart. One that is no URL, such as a socket's path, is all `server`. */
-const parse = ({ options: { target } }: Field.Field, given: string) => {
-  const text = typeof target === "function" ? Sync.result("A target function", target(given.trim())) : given.trim()
-  const full = text.includes("://") ? text : `https://${text}`
-  const url = !text.startsWith("/") && URL.canParse(full) ? new URL(full) : undefined
-  if (!url?.host) return { server: text, scheme: undefined, rest: "" }
-  return {
-    server: url.host.toLowerCase().replace(/^(127\.0\.0\.1|\[::1\])(?=:|$)/, "localhost"),
-    scheme: full === text ? url.protocol : undefined,
-    rest: url.pathname.replace(/\/+$/, "") + url.search
-  }
-}
-
-/** The host and port of an address, however it is spelt. */
-export const serverOf = (field: Field.Field, address: string): string => parse(field, address).server
-
-/** Whether a secret that was given for the first address may go to the second. It never goes from https to http. */
-export const isSameServer = (field: Field.Field, own: string, used: string): boolean => {
-  const [one, other] = [parse(field, own), parse(field, used)]
-  return one.server === other.server && !(one.scheme === "https:" && other.scheme === "http:")
-}
-
-/** Whether two addresses lead to the same objects, which another path or query on one server may not. */
-export const isSame = (field: Field.Field, one: string, other: string): boolean =>
-  isSameServer(field, one, other) && parse(field, one).rest === parse(field, other).rest
+/** A setting's text in the normal form that its author's `target` function gives, or else in `usual`. */
+export const normalised = (
+  { options: { target } }: Field.Field,
+  text: string,
+  usual: (text: string) => string = String
+): string => (typeof target === "function" ? Sync.result("A target function", target(text.trim())) : usual(text.trim()))
 
 /** The part of a declaration that says what a client is built from. */
 interface Declared {
@@ -65,9 +46,7 @@ interface Declared {
   readonly alternatives: ReadonlyMap<string, Readonly<Record<string, Partial<Record<"needs" | "takes", Names>>>>>
 }
 
-type Names = ReadonlyArray<string>
-
-/** The strings and numbers in these settings that have one place each, and so can be a target. */
+/** The strings and numbers in these settings that are in no collection, and so can be a target. */
 export const single = (shape: Field.Shape, names?: Names, prefix = ""): ReadonlyArray<readonly [string, Field.Field]> =>
   [...(Field.nested(shape)?.fields ?? [])].flatMap(([name, field]) => {
     if (names && !names.includes(name)) return []
@@ -77,7 +56,8 @@ export const single = (shape: Field.Shape, names?: Names, prefix = ""): Readonly
 
 /**
  * The dotted names of the target, among the settings and groups that a client `needs`: those that are marked, or else the
- * addresses, their ports and the tenant. A group's own count only where there are no others, since most say where to sign in.
+ * addresses, their ports and the tenant. The addresses of a group's methods count only where the client has no other, since
+ * they mostly say where to sign in.
  */
 export const targets = ({ root, alternatives }: Declared, needs: Names): Names => {
   const methods = needs.flatMap((name) => Object.values(alternatives.get(name) ?? {}))

@@ -132,7 +132,7 @@ export const unused = (methods: Declaration.Methods, choice: Choice, setting: Se
   if (choice._tag !== "Chosen" && choice._tag !== "Unknown") return []
   const each = Object.values(methods).map(Declaration.settingsOf)
   const all = each.flat()
-  // A malformed setting reads as unknown, and its error must still be heard if the choice waits for it.
+  // A malformed setting reads as unknown, and its error must still be reported if the choice waits for it.
   const kept =
     choice._tag === "Chosen"
       ? Declaration.settingsOf(methods[choice.method] ?? {})

@@ -1,20 +1,18 @@
 /** A provider's settings with their types erased, as the resolver reads them. */
 
-import { isDeepStrictEqual } from "node:util"
 import * as Schema from "effect/Schema"
 import * as Waivers from "../model/rules/Waivers.ts"
 import * as Attribute from "../model/schema/Attribute.ts"
 import * as Declare from "../model/schema/Declare.ts"
 import * as Field from "../model/schema/Field.ts"
-import * as IdleOptions from "../model/schema/IdleOptions.ts"
 import type { Gate } from "../model/schema/References.ts"
 import * as ToWire from "../model/schema/ToWire.ts"
 import type * as Wire from "../model/schema/Wire.ts"
 import * as Addresses from "./Addresses.ts"
-import { type Declared, fieldOf } from "./Resolver.ts"
+import type { Declared } from "./Resolver.ts"
 import type { Source } from "./sources/Loader.ts"
 
-/** One of several ways to do the same thing, such as signing in. A way that nothing selects is the fallback. */
+/** One of several ways to do the same thing, such as signing in. A method with no selector is the fallback. */
 export interface Method<Name extends string = string> {
   /** The settings that it cannot do without. */
   readonly needs?: ReadonlyArray<Name>
@@ -71,7 +69,7 @@ export const controlNames: ReadonlyArray<string> = [Waivers.attribute, ...Object
 
 const asPrefix = (name: string): string => name.toUpperCase().replaceAll("-", "_")
 
-/** What starts the library's own variables. Settings that no provider has named yet go by their config file's name. */
+/** What starts the library's own variables. Outside a provider, it comes from the name of the config files. */
 export const prefixOf = ({ envPrefix, sources }: Declaration): string | undefined =>
   envPrefix ?? sources.flatMap(({ program }) => (program ? [asPrefix(program)] : []))[0]
 
@@ -91,73 +89,11 @@ export const settingsOf = (method: Method): ReadonlyArray<string> => [
   ...new Set([...selectors(method), ...(method.needs ?? []), ...(method.takes ?? [])])
 ]
 
-const resourceOptions = [
-  "replace",
-  "volatile",
-  "writeOnly",
-  "compare",
-  "inherit",
-  "merge",
-  "key",
-  "gate",
-  "feature",
-  "unread",
-  "ignoreExtraKeys"
-] as const
-
-const checkSiblings = (shape: Field.Shape): void => {
-  const fields = Field.nested(shape)?.fields ?? new Map<string, Field.Field>()
-  for (const [name, setting] of fields) {
-    const { file, formerly } = setting.options
-    if (Field.nested(setting.shape) && (file ?? formerly) !== undefined)
-      Declare.refuse(`${name} has attributes of its own, so it takes neither file nor formerly. Put them on those.`)
-    if (file !== undefined && (file === name || fields.get(file)?.shape.kind !== "string"))
-      Declare.refuse(`${name} takes a path from ${file}, which must be another setting, and a string.`)
-    const old = formerly === undefined ? undefined : fields.get(formerly)
-    if (old && (old === setting || !isDeepStrictEqual(old.shape.type, setting.shape.type)))
-      Declare.refuse(`${name} was formerly ${formerly}, which must be another setting of the same type.`)
-    if (old && setting.holdsSecret && !old.holdsSecret)
-      Declare.refuse(`${name} is a secret, so its old name ${formerly} must be sensitive too.`)
-    checkSiblings(setting.shape)
-  }
-}
-
-export const check = (declaration: Declaration): void => {
-  const { root, alternatives, defaults, sources, unsupported } = declaration
-  for (const name of ["alias", "version"]) {
-    if (root.shape.fields.has(name)) Declare.refuse(`Terraform keeps the name ${name} for itself in a provider block.`)
-  }
-  for (const [name, setting] of Field.descendants(root.shape)) {
-    const { options } = setting
-    const misplaced = resourceOptions.find((option) => options[option] !== undefined)
-    if (misplaced) Declare.refuse(`${name} is a setting, and ${misplaced} is an option for resources.`)
-    if (Field.isComputed(setting)) Declare.refuse(`${name} is a setting, so it cannot be computed. Give it a default.`)
-    if (options.target && options.sensitive) Declare.refuse(`${name} is a secret, and a target is written to state.`)
-    if (options.target && !Addresses.single(root.shape).some(([single]) => single === name)) {
-      Declare.refuse(`${name} cannot be a target, which is a string or a number outside any list, set or map.`)
-    }
-  }
-  checkSiblings(root.shape)
-  IdleOptions.refuse("the provider's settings", root.shape, false)
-  for (const [group, methods] of alternatives) {
-    if (root.shape.fields.has(group)) Declare.refuse(`${group} names both a setting and a group of alternatives.`)
-    for (const { setting, startsWith } of Object.values(methods).flatMap(({ when = [] }) => when)) {
-      const field = Field.descendants(root.shape).find(([name]) => name === setting)?.[1]
-      if (field?.shape.kind !== (startsWith === undefined ? "bool" : "string"))
-        Declare.refuse(
-          `${group} is chosen by ${setting}, which must be a boolean setting, or a string with startsWith.`
-        )
-    }
-    for (const name of Object.values(methods).flatMap(settingsOf)) {
-      if (fieldOf(declaration, name, group).mode === "required")
-        Declare.refuse(`${name} belongs to one way of ${group}, so it cannot be required.`)
-    }
-  }
-  for (const name of defaults.keys()) fieldOf(declaration, name, "defaults")
-  for (const source of sources) for (const name of source.needs) fieldOf(declaration, name, "A source")
-  const methods = new Set([...alternatives.values()].flatMap(Object.keys))
-  for (const name of unsupported) if (!methods.has(name)) fieldOf(declaration, name, "unsupported")
-}
+/** The settings of every method in a group of alternatives, or with no `group`, in all of them. */
+export const settingsOfGroup = ({ alternatives }: Declaration, group?: string): ReadonlyArray<string> =>
+  [...alternatives].flatMap(([name, methods]) =>
+    (group ?? name) === name ? Object.values(methods).flatMap(settingsOf) : []
+  )
 
 /** Adds the settings that the library itself reads. */
 export const withControls = (declaration: Declaration, provider: string, hasResources: boolean): Declaration => {

@@ -60,7 +60,7 @@ const problems: Readonly<Record<string, string>> = {
 
 const refused = (problem: string): Content => ({ problem, absent: false })
 
-/** Text with NULs would parse as a file with no settings, and its kill switch would go unheard. */
+/** Text with NULs would parse as a file with no settings, and its kill switch would be missed. */
 const asText = (text: string): Content => {
   if (text.startsWith("\0GITCRYPT\0")) return { problem: "is encrypted by git-crypt", absent: false, sealed: true }
   return text.includes("\0") ? refused("has NUL characters (save it as UTF-8 text)") : { text }
@@ -123,7 +123,7 @@ const readPatiently = async (path: string, signal: AbortSignal): Promise<Content
   }
 }
 
-/** The same for the names that a file manager, an editor or a typing mistake makes of one name: `.env.txt`, `.ENV`. */
+/** One form for all that a file manager, an editor or a typing mistake makes of a name: `.env`, `.env.txt`, `.ENV`. */
 export const plainName = (name: string): string =>
   name
     .toLowerCase()

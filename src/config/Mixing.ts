@@ -7,6 +7,7 @@ import * as Equality from "../model/value/Equality.ts"
 import * as Path from "../model/value/Path.ts"
 import * as Value from "../model/value/Value.ts"
 import * as Addresses from "./Addresses.ts"
+import * as AddressText from "./AddressText.ts"
 import * as Declaration from "./Declaration.ts"
 import * as Resolver from "./Resolver.ts"
 import type { Subject } from "./Review.ts"
@@ -16,6 +17,8 @@ import type { Answer, Origin, Tier } from "./Tier.ts"
 type Outcome = Resolver.Outcome
 
 const isAddress = ({ path, field }: Outcome): boolean => Addresses.getsSecrets(Path.names(path), field)
+
+const isProxy = ({ name }: Outcome): boolean => name.includes("proxy")
 
 const parentOf = ({ path }: Outcome): string => Path.format(path.slice(0, -1))
 
@@ -29,10 +32,10 @@ const isSame = ({ field }: Outcome, one: Answer, other: Answer): boolean =>
   Equality.equals(field.shape.type, Redacted.value(one.held), Redacted.value(other.held))
 
 /** Two addresses are compared by `test`, and anything else by its value. */
-const isSameBy = (test: typeof Addresses.isSame, outcome: Outcome, one: Answer, other: Answer): boolean => {
+const isSameBy = (test: typeof AddressText.isSame, outcome: Outcome, one: Answer, other: Answer): boolean => {
   const [a, b] = [Redacted.value(one.held), Redacted.value(other.held)]
   return isAddress(outcome) && typeof a === "string" && typeof b === "string"
-    ? test(outcome.field, a, b)
+    ? test(Addresses.normalised(outcome.field, a), Addresses.normalised(outcome.field, b))
     : isSame(outcome, one, other)
 }
 
@@ -42,7 +45,7 @@ const isSameFile = (one: Origin, other: Origin): boolean => one.source === other
 const replacerOf = (address: Outcome, used: Answer, { declaration, setting }: Subject): Origin | undefined => {
   const serverIn = (answer: Answer | undefined): string | undefined => {
     const text = answer && Redacted.value(answer.held)
-    return typeof text === "string" ? Addresses.serverOf(address.field, text) : undefined
+    return typeof text === "string" ? AddressText.serverOf(Addresses.normalised(address.field, text)) : undefined
   }
   const byDefault = (among: typeof setting) =>
     serverIn(Resolver.defaultOf(declaration, address.path, address.field, among))
@@ -51,12 +54,13 @@ const replacerOf = (address: Outcome, used: Answer, { declaration, setting }: Su
     // Unset, an authority or a metadata host stands for the vendor's own.
     const usual = Resolver.defaultOf(declaration, address.path, address.field, setting)
     const isUsual = usual
-      ? isSameBy(Addresses.isSameServer, address, usual, used)
+      ? isSameBy(AddressText.isSameServer, address, usual, used)
       : !/(authority|metadata)_/.test(address.name)
     return isUsual ? undefined : used.origin
   }
   if (used.origin !== Resolver.byDefault || !declaration.defaults.has(address.name)) return undefined
-  // A region may choose among the vendor's servers, as in `REGION.acme.example`, but not lead out of that domain.
+  // A region may choose among the vendor's servers, as in `REGION.acme.example`, but not lead out of that domain. To find
+  // the domain, the default is worked out again with a placeholder for each setting that the checkout gives.
   return [...declaration.root.shape.fields.keys()]
     .map(setting)
     .filter((part) => part.answers[0]?.origin.fromCheckout && typeof Resolver.value(part) === "string")
@@ -78,7 +82,7 @@ const objection = ({ origin }: Answer, address: Outcome, subject: Subject): stri
   const own = inFile.find((one) => one.origin.profile === origin.profile) ?? inFile.find((one) => !one.origin.profile)
   const instead = `The ${address.name} in use is another, from ${used.origin.description}`
   if (own)
-    return isSameBy(Addresses.isSameServer, address, own, used)
+    return isSameBy(AddressText.isSameServer, address, own, used)
       ? undefined
       : `It belongs to the server in ${own.origin.description}. ${instead}`
   const chooser = inFile.includes(used) || !isAddress(address) ? undefined : replacerOf(address, used, subject)
@@ -99,10 +103,7 @@ const destinations = (
   if (secret.path.length > 1 && hasBeside(secret, isAddress))
     return addresses.filter((one) => parentOf(one) === parentOf(secret))
   const listed = (names: ReadonlyArray<string>): ReadonlyArray<string> =>
-    names.flatMap((name) => [
-      name,
-      ...Object.values(declaration.alternatives.get(name) ?? {}).flatMap(Declaration.settingsOf)
-    ])
+    names.flatMap((name) => [name, ...Declaration.settingsOfGroup(declaration, name)])
   const users = declaration.foreignBlock
     ? []
     : declaration.clientNeeds.map(listed).filter((names) => names.includes(topOf(secret)))
@@ -111,9 +112,7 @@ const destinations = (
     .filter((one) => users.length === 0 || users.some((names) => names.includes(topOf(one))))
 }
 
-const isProxy = ({ name }: Outcome): boolean => name.includes("proxy")
-
-/** A secret stays with its server. */
+/** An error if a secret would be sent to another server than the one that its source gave it for. */
 const strayed = (secret: Outcome, all: ReadonlyArray<Outcome>, subject: Subject): Diagnostic.Diagnostic | undefined => {
   const [first] = secret.answers
   if (
@@ -153,11 +152,9 @@ const overridden = (outcome: Outcome, { unused, choices, declaration }: Subject)
     return Diagnostic.error(`A variable overrides ${outcome.name} of the profile ${lost.origin.profile}`, detail)
   }
   if (!unused.has(topOf(outcome)))
-    return first.problem || isSameBy(Addresses.isSame, outcome, first, lost) ? undefined : refuse(outcome)
-  const [group = ""] =
-    [...declaration.alternatives].find(([, methods]) =>
-      Object.values(methods).flatMap(Declaration.settingsOf).includes(topOf(outcome))
-    ) ?? []
+    return first.problem || isSameBy(AddressText.isSame, outcome, first, lost) ? undefined : refuse(outcome)
+  const group =
+    [...choices.keys()].find((one) => Declaration.settingsOfGroup(declaration, one).includes(topOf(outcome))) ?? ""
   const choice = choices.get(group)
   return choice?._tag === "Chosen" && choice.rank >= 0 && first === lost ? refuse(choice.by) : undefined
 }
@@ -187,9 +184,9 @@ const passedOver = (
 /** Only Configure reports these, because `validate` sends nothing. */
 export const errors = (subject: Subject, tiers: ReadonlyArray<Tier>): ReadonlyArray<Diagnostic.Diagnostic> => {
   const { declaration, setting, unused, choices } = subject
-  const all = [...declaration.root.shape.fields.keys()].flatMap((name) => Resolver.flatten(setting(name)))
+  const all = Resolver.all(declaration, setting)
   const undecided = [...choices].flatMap(([group, { _tag }]) =>
-    _tag === "Chosen" ? [] : Object.values(declaration.alternatives.get(group) ?? {}).flatMap(Declaration.settingsOf)
+    _tag === "Chosen" ? [] : Declaration.settingsOfGroup(declaration, group)
   )
   const used = all.filter((one) => !unused.has(topOf(one)) && !undecided.includes(topOf(one)))
   // A profile that the user's or the machine's own file selects is a standing default, which a variable may override.

@@ -42,16 +42,14 @@ const secretsIn = (outcome: Resolver.Outcome, inherited = false): ReadonlyArray<
 
 /** The settings of methods that lost, except those that another group, a source or another setting depends on. */
 const unusedIn = (
-  { root, sources, alternatives }: Declaration.Declaration,
+  declaration: Declaration.Declaration,
   choices: ReadonlyMap<string, Alternatives.Choice>,
   setting: (name: string) => Resolver.Outcome
 ): ReadonlySet<string> => {
+  const { root, sources, alternatives } = declaration
   const groups = Array.from(choices, ([group, choice]) => {
-    const methods = alternatives.get(group) ?? {}
-    const lost = Alternatives.unused(methods, choice, setting)
-    const kept = Object.values(methods)
-      .flatMap(Declaration.settingsOf)
-      .filter((name) => !lost.includes(name))
+    const lost = Alternatives.unused(alternatives.get(group) ?? {}, choice, setting)
+    const kept = Declaration.settingsOfGroup(declaration, group).filter((name) => !lost.includes(name))
     return { lost, kept }
   })
   const unused = new Set(groups.flatMap(({ lost }) => lost))
@@ -146,9 +144,9 @@ export const resolve = (declaration: Declaration.Declaration, block: Value.Value
     return { ...subject, review, files }
   })
 
-/** The dotted names of the settings for which a value in the block does not mean the same as that value by default. */
-const meaningful = (declaration: Declaration.Declaration): ReadonlySet<string> => {
-  const { root, sources, alternatives, defaults, gates, unsupported } = declaration
+/** The dotted names of the settings whose default must not be written into the block, where it would count as the operator's. */
+const leftUnfilled = (declaration: Declaration.Declaration): ReadonlySet<string> => {
+  const { root, sources, defaults, gates, unsupported } = declaration
   const steering = sources.flatMap(({ needs }) => needs)
   const related = [["", root] as const, ...Field.descendants(root.shape)].flatMap(([name, { options }]) => {
     const { file, formerly, deprecated, rules = [] } = options
@@ -160,7 +158,7 @@ const meaningful = (declaration: Declaration.Declaration): ReadonlySet<string> =
     ...steering,
     // A default that steers a source is worked out before that source is read, along with the defaults it reads.
     ...(steering.some((name) => defaults.has(name)) ? defaults.keys() : []),
-    ...[...alternatives.values()].flatMap((methods) => Object.values(methods).flatMap(Declaration.settingsOf)),
+    ...Declaration.settingsOfGroup(declaration),
     ...gates.flatMap(({ enable, disable }) => [enable ?? [], disable ?? []].flat()),
     ...unsupported,
     ...related
@@ -176,7 +174,7 @@ const put = (into: Value.Value, [step, ...rest]: Path.Path, value: Value.Value):
 /** The block with its unknowns untouched, and a default wherever every source is known to have no answer. */
 export const prepared = ({ declaration, setting, files }: Resolved, block: Value.Value): Value.Value => {
   if (files.some(({ state }) => state === "unreadable")) return block
-  const kept = meaningful(declaration)
+  const kept = leftUnfilled(declaration)
   const fill = (into: Value.Value, outcome: Resolver.Outcome): Value.Value => {
     if (kept.has(Path.names(outcome.path))) return into
     if (outcome.inside.length > 0) return outcome.inside.reduce(fill, into)

@@ -11,6 +11,7 @@ import type { Gate, Rule, Setting } from "../model/schema/References.ts"
 import type { Task } from "../model/task/Task.ts"
 import { type Client, targetsAmong } from "./Client.ts"
 import * as Declaration from "./Declaration.ts"
+import * as DeclarationCheck from "./DeclarationCheck.ts"
 import * as JsonSchema from "./JsonSchema.ts"
 import { fieldOf } from "./Resolver.ts"
 import * as Services from "./Services.ts"
@@ -100,35 +101,15 @@ export interface ProviderConfig<F extends Fields, Values> extends Any {
   ): Effect.Effect<Standalone.Configured<Settings.Resolutions<F, Values>, Values>, Failure>
 }
 
-/** A gate's handlers stand under its name, beside a type's own options and handlers. */
-const optionNames: ReadonlySet<string> = new Set([
-  ...["description", "deprecated", "typeName", "client", "rules", "gate", "timeouts", "import", "plan", "upgrades"],
-  ...["appearsWithin", "identity", "moved", "checks", "list"],
-  ...["create", "read", "update", "delete", "write", "open", "renew", "close", "invoke"]
-])
-
 const makeGate = <Name extends string>(
   declaration: Declaration.Declaration,
   name: Name,
-  options: GateOptions<string, string>,
+  { enable, disable, default: usual, requests }: GateOptions<string, string>,
   api: boolean
 ): Gate<Name> => {
-  const { enable, disable } = options
-  if (api && optionNames.has(name)) Declare.refuse(`${name} is an option of a type, so the gate needs another name.`)
   const shape = enable === undefined ? undefined : fieldOf(declaration, enable, `The gate ${name}`).shape
   const listed = (shape?.kind === "list" || shape?.kind === "set") && shape.element.kind === "string"
-  if (listed && options.default === "open")
-    Declare.refuse(`A list can only open the gate ${name}, so it must be closed by default.`)
-  for (const flag of listed ? [disable] : [enable, disable]) {
-    if (flag === undefined || fieldOf(declaration, flag, `The gate ${name}`).shape.kind === "bool") continue
-    Declare.refuse(`The gate ${name} names ${flag}, which is not a boolean.`)
-  }
-  if (declaration.gates.some((gate) => gate.name === name)) Declare.refuse(`There is already a gate named ${name}.`)
-  if (enable === undefined && options.default !== "open")
-    Declare.refuse(`Nothing could open the gate ${name}. Give it an enable setting.`)
-  if (enable === undefined && disable === undefined)
-    Declare.refuse(`Nothing could close the gate ${name}. Give it a disable setting.`)
-  return { name, enable, disable, default: options.default, listed, api, requests: options.requests }
+  return { name, enable, disable, default: usual, listed, api, requests }
 }
 
 /** Declares the provider block, and where else its settings can come from. */
@@ -162,8 +143,9 @@ export const make = <
     clientNeeds,
     identifying
   }
-  Declaration.check(declaration)
+  DeclarationCheck.settings(declaration)
   const add = <G extends Gate>(gate: G): G => {
+    DeclarationCheck.gate(declaration, gate)
     gates.push(gate)
     return gate
   }

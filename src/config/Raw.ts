@@ -8,6 +8,7 @@ import * as Num from "../model/value/Num.ts"
 import type { Path } from "../model/value/Path.ts"
 import * as Value from "../model/value/Value.ts"
 import { ValueError } from "../model/value/ValueError.ts"
+import * as Tier from "./Tier.ts"
 
 export interface Raw {
   readonly content: null | string | ReadonlyArray<Raw> | ReadonlyMap<string, Raw>
@@ -121,4 +122,17 @@ export const parse = (
     problems.push({ path, reason: `cannot be read as ${Plain.noun(shape)}: ${error.message}` })
   }
   return Value.unknown
+}
+
+/** What a source says about a setting, in its declared type. With a `doubt`, that is the answer's problem. */
+export const answer = (
+  origin: Tier.Origin,
+  raw: Raw,
+  path: Path,
+  field: Field.Field,
+  doubt: string | undefined
+): Tier.Answer => {
+  const problems: Array<Plain.Problem> = doubt ? [{ path, reason: doubt }] : []
+  const value = parse(field.shape, raw, problems, path, field.options.separator)
+  return Tier.answer(origin, value, problems[0] && { problem: problems[0] })
 }

@@ -48,6 +48,10 @@ export const revealed = (outcome: Outcome): unknown =>
 
 export const flatten = (outcome: Outcome): ReadonlyArray<Outcome> => [outcome, ...outcome.inside.flatMap(flatten)]
 
+/** The outcome of every setting, and of every attribute inside one. */
+export const all = ({ root }: Declared, setting: (name: string) => Outcome): ReadonlyArray<Outcome> =>
+  [...root.shape.fields.keys()].flatMap((name) => flatten(setting(name)))
+
 /** The unknown settings behind an outcome. */
 export const waitsFor = (outcome: Outcome): ReadonlyArray<string> => {
   if (Value.isKnown(value(outcome))) return []
@@ -131,7 +135,7 @@ const within = (answer: Tier.Answer, depth: number): Tier.Tier => ({
   places: () => []
 })
 
-/** Gives the outcome of each top-level setting. Those in `fixed` steered a source, and stay as they were then. */
+/** Gives the outcome of each top-level setting. Those in `fixed` told a source where to look, so no later tier may change them. */
 export const make = (
   declaration: Declared,
   tiers: ReadonlyArray<Tier.Tier>,

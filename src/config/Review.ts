@@ -169,7 +169,7 @@ const ofLists = ({ declaration, setting }: Subject, review: Review): void => {
 
 export const run = (subject: Subject, review: Review): void => {
   const { declaration, setting, choices, unused } = subject
-  const all = [...declaration.root.shape.fields.keys()].flatMap((name) => Resolver.flatten(setting(name)))
+  const all = Resolver.all(declaration, setting)
   for (const outcome of all) if (!unused.has(String(outcome.path[0]))) ofOutcome(outcome, subject, review)
   for (const [group, choice] of choices) {
     const { errors, missing } = Alternatives.problems(group, declaration, choice, setting)

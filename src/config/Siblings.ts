@@ -1,7 +1,6 @@
 /** Looks a setting up in one tier: by its name, by its old name (`formerly`), or in a file whose path another holds (`file`). */
 import type * as Field from "../model/schema/Field.ts"
 import * as Invariants from "../model/schema/Invariants.ts"
-import type { Problem } from "../model/schema/Plain.ts"
 import * as Walk from "../model/schema/Walk.ts"
 import * as Equality from "../model/value/Equality.ts"
 import type { Path } from "../model/value/Path.ts"
@@ -48,10 +47,7 @@ const fromFile = (named: Tier.Answer, setting: string, place: Place, files: File
     return Tier.answer(origin, null, {
       problem: { path: place.path, reason: `cannot be read: its file ${why}`, late: true }
     })
-  const reason = undecodable(text)
-  const problems: Array<Problem> = reason ? [{ path: place.path, reason }] : []
-  const value = Raw.parse(place.field.shape, { content: text }, problems, place.path, place.field.options.separator)
-  return Tier.answer(origin, value, problems[0] && { problem: problems[0] })
+  return Raw.answer(origin, { content: text }, place.path, place.field, undecodable(text))
 }
 
 const renamed = (old: Tier.Answer, name: string): Tier.Answer => ({

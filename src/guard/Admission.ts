@@ -38,7 +38,10 @@ export interface Verdict {
 
 type Obstacle = readonly [need: Consent.Need, decision: Decision]
 
-/** Words what is in a call's way. Where that is an error the call is refused, and where it is not, the call waits. */
+/**
+ * How a kind of call takes what is in its way: an error refuses the call, and otherwise it waits. `settings` are unknown,
+ * `gates` are needed and not open, and `undecided` are merely wanted.
+ */
 export type Patience = (
   type: string,
   obstacles: {
@@ -103,7 +106,7 @@ export const keepsState: Patience = (type, { settings, gates }) => {
   return [Diagnostic.warning(`${type} was not refreshed, because ${Prose.are(settings)} not known yet`, detail)]
 }
 
-/** For a plan, which sends nothing. It refuses what is sure to be refused at apply, and what may be once a delete is done. */
+/** For a plan, which sends nothing. It refuses what the apply is sure to refuse, or might refuse after a replacement's delete. */
 export const planning =
   (replacing: boolean): Patience =>
   (_, { gates }) =>

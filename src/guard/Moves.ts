@@ -1,4 +1,5 @@
 /** How the provider's target differs from the one that an object has recorded. */
+import { aroundQuery, withoutPort } from "../config/AddressText.ts"
 import { targetName } from "../config/Declaration.ts"
 import * as Value from "../model/value/Value.ts"
 import type { Part, Target } from "./Target.ts"
@@ -12,14 +13,11 @@ export type Id = string | null | Value.Unknown | undefined
 export interface Move extends Pick<Part, "name" | "kind" | "origin" | "normal"> {
   readonly then: string
   readonly now: string
-  /** A tunnel has just been given its name, and only its port differs. That needs no other word from the operator. */
+  /** Only the port differs, and the operator has just set `target_name`, so the move needs no `accept_target_change`. */
   readonly named?: boolean
 }
 
-const queryOf = (address: string): string => address.replace(/^[^?]*/, "")
-
-/** Without its port, which may be a setting of its own. */
-const hostOf = (address: string): string => address.replace(/(^|:)\d+(?=[/?]|$)/, "")
+const isSameHost = (one: string, other: string): boolean => withoutPort(one) === withoutPort(other)
 
 const ofLabel = (name: string, now: Value.Value | undefined, then: Value.Value, origin: string): ReadonlyArray<Move> =>
   typeof now === "string" && typeof then === "string" && now !== then
@@ -36,11 +34,12 @@ export const between = ({ parts, name }: Target, id: Id, recorded: Value.Value):
     const stored = Value.get(recorded, part.name)
     if (typeof now !== "string" || typeof stored !== "string" || now === stored) return []
     const then = part.recorded(stored)
-    // Earlier releases recorded no query, so one counts only against another.
-    const sameQuery = queryOf(then) === "" || queryOf(then) === queryOf(now)
+    const [[oldBase, oldQuery], [base, query]] = [aroundQuery(then), aroundQuery(now)]
+    // Earlier releases recorded no query, so a record without one matches any.
+    const sameQuery = oldQuery === "" || oldQuery === query
     const standsIn = (byId && kind !== "other") || (byName && kind === "address")
-    if (sameQuery && (standsIn || then.split("?")[0] === now.split("?")[0])) return []
-    return [{ ...part, then, now, named: name !== null && kind === "address" && hostOf(then) === hostOf(now) }]
+    if (sameQuery && (standsIn || oldBase === base)) return []
+    return [{ ...part, then, now, named: name !== null && kind === "address" && isSameHost(then, now) }]
   })
   const label = byId
     ? ofLabel(targetId, id, storedId, "the service itself")
@@ -48,6 +47,6 @@ export const between = ({ parts, name }: Target, id: Id, recorded: Value.Value):
   return [...moved, ...label]
 }
 
-/** The addresses that differ in more than their port, whatever stands in for them. */
+/** The addresses that differ in more than their port, even if `target_name` or the service's id is the same. */
 export const toOtherHosts = (target: Target, recorded: Value.Value): ReadonlyArray<Move> =>
-  between({ ...target, name: null }, undefined, recorded).filter(({ then, now }) => hostOf(then) !== hostOf(now))
+  between({ ...target, name: null }, undefined, recorded).filter(({ then, now }) => !isSameHost(then, now))

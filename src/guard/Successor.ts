@@ -3,6 +3,7 @@
  * create for the last time, but it hands the delete the private bytes of the create's first plan. So that plan records
  * the gates, waivers and settings that it relied on, and the delete checks them.
  */
+import { withoutCredentials } from "../config/AddressText.ts"
 import * as Resolver from "../config/Resolver.ts"
 import * as Consent from "../gates/Consent.ts"
 import * as Diagnostic from "../model/diagnostic/Diagnostic.ts"
@@ -31,9 +32,7 @@ const digestOf = ({ runtime: { resolved } }: Admission.Guarded, name: string): s
   if (field === undefined || field.holdsSecret) return undefined
   const value = Resolver.value(resolved.setting(name))
   if (!Value.isKnown(value)) return undefined
-  return Target.digest(
-    typeof value === "string" ? Target.withoutCredentials(value) : Equality.key(field.shape.type, value)
-  )
+  return Target.digest(typeof value === "string" ? withoutCredentials(value) : Equality.key(field.shape.type, value))
 }
 
 /** For the plan of a create, which cannot tell whether it is part of a replacement. */

@@ -1,12 +1,12 @@
 /** Works out from the settings which server or tenant the provider points at. `TargetGuard.ts` compares objects with that. */
 import { createHash } from "node:crypto"
 import * as Addresses from "../config/Addresses.ts"
+import * as AddressText from "../config/AddressText.ts"
 import { targetName } from "../config/Declaration.ts"
 import type { Resolved } from "../config/Phases.ts"
 import * as Resolver from "../config/Resolver.ts"
 import * as Secrecy from "../config/Secrecy.ts"
 import * as Field from "../model/schema/Field.ts"
-import * as Sync from "../model/task/Sync.ts"
 import * as Num from "../model/value/Num.ts"
 import * as Path from "../model/value/Path.ts"
 import * as Value from "../model/value/Value.ts"
@@ -44,60 +44,19 @@ export interface Target {
 export const digest = (text: string | Uint8Array): string =>
   createHash("sha256").update(text).digest("hex").slice(0, 16)
 
-const scheme = /^[a-z][a-z\d+.-]*:\/\//i
-
-const isUrl = (text: string): boolean => scheme.test(text) && URL.canParse(text)
-
-/** Without its `user:password@`, or the `password=` of a connection string. A password may keep a URL from parsing. */
-const withoutLogin = (text: string): string => {
-  if (isUrl(text)) return text.replace(/\/\/[^/?#]*@/, "//")
-  const [start = ""] = scheme.exec(text) ?? []
-  const at = text.lastIndexOf("@")
-  const isLogin = at > 0 && (start !== "" || text.slice(0, at).includes(":"))
-  return (isLogin ? start + text.slice(at + 1) : text).replace(
-    /(?<=\b(?:password|pwd)\s*=\s*)('[^']*'|"[^"]*"|[^;]*(?=;)|\S*)/gi,
-    ""
-  )
-}
-
-const credential = /auth|code|credential|key|pass|pwd|secret|sig|token/i
-const tenancy = /^(account|cluster|database|db|namespace|org|organi[sz]ation|project|region|tenant|workspace)(_?id)?$/i
-
-/** What stands before an address's query, and the parameters of that query whose names are `wanted`. */
-const split = (text: string, wanted: (name: string) => boolean): readonly [string, string] => {
-  const [, base = "", query = ""] = /^([^?#]*)\??([^#]*)/s.exec(withoutLogin(text)) ?? []
-  const kept = query.split("&").filter((pair) => pair.includes("=") && wanted(pair.replace(/=.*/s, "")))
-  return [base, kept.sort().join("&")]
-}
-
-/** The text as it is spelt, less the parts of an address that may be credentials. */
-export const withoutCredentials = (text: string): string => {
-  const [base, query] = split(text, (name) => !credential.test(name))
-  return /[?#]/.test(text) ? `${base}?${query}` : base
-}
-
-/** This goes into state, so of a query it keeps only what is known to say where objects live. */
-const usual = (text: string): string => {
-  const [base, query] = split(text, (name) => tenancy.test(name))
-  const url = isUrl(base) ? new URL(base) : undefined
-  const place = url ? `${url.protocol}//${url.host.toLowerCase()}${url.pathname}` : base.toLowerCase()
-  return place.replace(/(?<!\/)\/+$/, "") + (query && `?${query}`)
-}
-
 const hidden = (text: string): string => `sha256-${digest(text)}`
 
-/** `spelt` is its text, unless that is the normal form and has no query. */
+/** `spelt` is its text without credentials. It is left out if that is the normal form and has no query. */
 const part = ({ declaration, setting, unused }: Resolved, name: string): Part & { readonly spelt?: string } => {
   const [top = "", ...inside] = name.split(".")
   const within = Field.descendants(declaration.root.shape).filter(([outer]) => `${name}.`.startsWith(`${outer}.`))
   const field = within.at(-1)?.[1] as Field.Field
   const { target } = field.options
-  const inClear = (text: string): string =>
-    Sync.result("A target function", (typeof target === "function" ? target : usual)(text.trim())).normalize()
+  const inClear = (text: string): string => Addresses.normalised(field, text, AddressText.normal).normalize()
   // An author who marks a target has said that it may be shown. An address may have a secret in its path, as a webhook's does.
   const isSecret = (text: string): boolean =>
     within.some(([, { options }]) => options.sensitive) ||
-    (!target && Secrecy.mayBeSecret({ path: [name], field }, text.replace(/\?.*/s, "")))
+    (!target && Secrecy.mayBeSecret({ path: [name], field }, AddressText.aroundQuery(text)[0]))
   const normal = (text: string): string => (isSecret(inClear(text)) ? hidden(inClear(text)) : inClear(text))
   const value = inside.reduce(
     (outer, key) => Value.get(Value.isArray(outer) ? Value.get(outer, 0) : outer, key),
@@ -109,9 +68,12 @@ const part = ({ declaration, setting, unused }: Resolved, name: string): Part & 
   const answer = Resolver.flatten(setting(top)).find(({ path }) => Path.names(path) === name)?.answers[0]
   const kind = isAddress ? "address" : Addresses.isTenant(name) ? "tenant" : "other"
   const common = { name, kind, origin: answer?.origin.description, normal } as const
-  const recorded = typeof target === "function" ? (old: string) => (isUrl(old) ? old : withoutLogin(old)) : usual
+  const recorded =
+    typeof target === "function"
+      ? (old: string) => (AddressText.isUrl(old) ? old : AddressText.withoutLogin(old))
+      : AddressText.normal
   if (typeof text !== "string") return { ...common, now: text === null ? "" : Value.unknown, recorded }
-  const [clear, now, spelt] = [inClear(text), normal(text), withoutCredentials(text)]
+  const [clear, now, spelt] = [inClear(text), normal(text), AddressText.withoutCredentials(text)]
   return {
     ...common,
     now,
@@ -131,7 +93,7 @@ const make = (resolved: Resolved, names: ReadonlyArray<string>): Target => {
   return {
     parts,
     name: typeof given === "string" ? given.trim() || null : given,
-    spelling: { whole: digestOf((text) => text), afterHost: digestOf((text) => text.replace(/^(.*?\/\/)?[^/?]*/, "")) }
+    spelling: { whole: digestOf((text) => text), afterHost: digestOf(AddressText.afterHost) }
   }
 }
 

@@ -45,7 +45,7 @@ type Named = Pick<Moves.Move, "now" | "normal">
 
 const nameOf = ({ now }: Named): string => now || "unset"
 
-/** Whether a way out names each of these values. */
+/** Whether the setting `wayOut`, such as `accept_target_change`, names each of these values. */
 const accepts = (resolved: Resolved, wayOut: string, values: ReadonlyArray<Named>): boolean => {
   const given = Resolver.value(resolved.setting(wayOut))
   if (typeof given !== "string") return false
@@ -55,7 +55,7 @@ const accepts = (resolved: Resolved, wayOut: string, values: ReadonlyArray<Named
   )
 }
 
-/** An indented line, which the CLIs do not wrap. */
+/** The variable of `wayOut` with this value, ready for a shell. It is indented, so that the CLIs do not wrap it. */
 const paste = (resolved: Resolved, wayOut: string, value: string): string => {
   const word = /^[\w@%+=:,./-]+$/.test(value) ? value : `'${value.replaceAll("'", "'\\''")}'`
   return `\n\n  ${resolved.setting(wayOut).field.options.env}=${word}\n\n`
@@ -116,7 +116,7 @@ export const make = (
   const unnamed = moved.filter(({ named }) => !named)
   const isAccepted = () => [acceptTargetChange, acceptEmptyTarget].some((way) => accepts(resolved, way, unnamed))
   const storedId = Value.get(recorded, Moves.targetId)
-  /** What names the target where nothing has moved. Without a part, that is the id under which the object was found. */
+  /** The values by which an operator accepts a target that has not moved. With no target setting, that is the recorded id. */
   const known = (): ReadonlyArray<Named> => {
     const own =
       name === null ? parts : [{ now: name, normal: String }, ...parts.filter(({ kind }) => kind !== "address")]
@@ -158,7 +158,7 @@ export const make = (
     },
     doubts: (spelt) => {
       const unvouched = storedId !== null && id === null
-      // One variable names the server of every alias, so a name vouches for a loss only on the same host.
+      // One variable gives every alias the same `target_name`, so under a name, "gone" is believed only from the same host.
       const strayed = name === null || typeof id === "string" ? [] : Moves.toOtherHosts(target, recorded)
       if (moved.length + strayed.length === 0 && !unvouched && (recorded === null || spelt === spelling)) return []
       const values = moved.length > 0 ? moved : known()
@@ -173,7 +173,7 @@ export const make = (
     },
     current: () => entries(typeof id === "string" ? id : moved.length === 0 ? storedId : null, () => false),
     planned: () =>
-      // Whether the map will have these two keys is not known either.
+      // An unknown name or id may turn out null, and then the map has no key for it.
       Value.isUnknown(name) || Value.isUnknown(id ?? null)
         ? Value.unknown
         : entries(id ?? null, ({ kind }) => (id ? kind !== "other" : name !== null && kind === "address"))

@@ -38,6 +38,7 @@ const refused = (path: string, { error, missing }: Document.Refusal): Visit => (
 const visitsOf = async (name: string, options: Options, loading: Loading): Promise<ReadonlyArray<Visit>> => {
   const { files } = loading
   const seen = new Set<string>()
+  /** True only the first time that a file or folder is met, under any spelling of its path. */
   const isNew = (path: string): boolean => seen.size < seen.add(files.locate(path)).size
 
   const read = async ({ path, fromCheckout }: File, named?: Resolver.Outcome): Promise<Visit> => {

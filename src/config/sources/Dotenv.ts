@@ -6,7 +6,7 @@ import * as Diagnostic from "../../model/diagnostic/Diagnostic.ts"
 import { type Content, entriesOf, plainName, type Sought, undecodable } from "../Files.ts"
 import * as Raw from "../Raw.ts"
 import * as Tier from "../Tier.ts"
-import { doubt, flaw, killing, type Line, linesOf, type Parse, skipped } from "./DotenvLines.ts"
+import { doubt, flaw, killing, type Line, linesOf, type Parse, skipped, valueOn } from "./DotenvLines.ts"
 import * as KillSwitches from "./KillSwitches.ts"
 import type { Loading, Source } from "./Loader.ts"
 import { meant } from "./Misspellings.ts"
@@ -54,7 +54,7 @@ const tierOf = (path: string, text: string, parse: Parse, { files, vocabulary }:
     .filter(({ key, within }) => within === undefined && !read.has(key.toUpperCase()))
     .map((line) => ({
       name: line.key,
-      text: () => (line.typed === undefined ? "true" : (parse(`A=${line.typed}`).A ?? "")),
+      text: () => valueOn(line, parse),
       origin: () => originOf(line.key, line)
     }))
   const misspelt = Variables.misspelt(others, vocabulary)

@@ -13,7 +13,7 @@ export interface Line {
   readonly within: number | undefined
 }
 
-/** The first group is what makes it another shell's form. */
+/** The first group matches another shell's way to set a variable, such as `set` or `$env:`, which dotenv does not read. */
 const assignment =
   /^(?:export\s+|((?:setx?|setenv|declare|typeset|readonly|local|env|-|ex[a-z]{3,5})\s+(?:-\w+\s+)*["']?|\$env:|["']))?([\w.-]+)(\s*=|:\s)?/i
 
@@ -76,6 +76,10 @@ export const flaw = ({ typed }: Line, value: string, names: ReadonlyArray<string
 
 export type Parse = (text: string) => Values
 
+/** The value on one line by itself. A line that is no assignment counts as true, in case it names a kill switch. */
+export const valueOn = ({ typed }: Line, parse: Parse): string =>
+  typed === undefined ? "true" : (parse(`A=${typed}`).A ?? "")
+
 /**
  * The line that keeps a kill switch on, although a later one says false or dotenv cannot read it.
  * Appending to the file, or a stray quote, must not open a gate.
@@ -85,5 +89,5 @@ export const killing = (
   parse: Parse
 ): { readonly line: Line; readonly text: string } | undefined =>
   lines
-    .map((line) => ({ line, text: line.typed === undefined ? "true" : (parse(`A=${line.typed}`).A ?? "") }))
+    .map((line) => ({ line, text: valueOn(line, parse) }))
     .find(({ text }) => text.trim() !== "" && !Raw.isFalse(text))

@@ -8,8 +8,10 @@ export type Place = {
   /** As messages show it. */
   readonly path: string
   readonly fromCheckout: boolean
-} /** `denied` is in a folder that cannot be entered. */ & (
-  | { readonly state: "found" | "denied" }
+} & (
+  | { readonly state: "found" }
+  /** It is in a folder that cannot be entered. */
+  | { readonly state: "denied" }
   /** `lookedIn` names the usual file of a folder that has none. */
   | { readonly state: "absent"; readonly lookedIn?: string }
   /**

@@ -1,10 +1,10 @@
-/** Finds the keys of a config file that were meant for a setting, so that none of them falls to a lower source unheard. */
+/** Finds the keys of a config file that were meant for a setting, so that a lower source never silently stands in for one. */
 import * as Field from "../../model/schema/Field.ts"
 import * as Walk from "../../model/schema/Walk.ts"
 import * as Addresses from "../Addresses.ts"
 import * as Raw from "../Raw.ts"
 import * as Secrecy from "../Secrecy.ts"
-import { folded, isNearSwitch, isSlip } from "./Misspellings.ts"
+import { folded, isNearSwitch, isTypo } from "./Misspellings.ts"
 
 const spellings = (name: string, field: Field.Field): ReadonlyArray<string> =>
   [name, ...Field.variables(field)].map(folded)
@@ -16,7 +16,7 @@ const meant = (key: string, { fields }: Field.ObjectShape): string | undefined =
     [...fields].find((entry) => test(...entry))?.[0]
   return (
     where((name, field) => spellings(name, field).includes(typed)) ??
-    where((name, field) => spellings(name, field).some((right) => isSlip(typed, right))) ??
+    where((name, field) => spellings(name, field).some((right) => isTypo(typed, right))) ??
     where((name) => typed.length >= 4 && folded(name).startsWith(typed)) ??
     (Addresses.isUsualName(key.toLowerCase()) ? where(Addresses.is) : undefined) ??
     (/^[a-z_]+$/i.test(key) && Secrecy.isSecretName(key.toLowerCase()) && secrets.length === 1 ? secrets[0] : undefined)
@@ -80,7 +80,7 @@ export const killing = (
       const lower = key.toLowerCase()
       if (top ? hasField(shape, key) || own.includes(lower) : hasField(shape, key) && lower !== name) return []
       const isOn = typeof at.content === "string" && !Raw.isFalse(at.content)
-      return isOn && (isNearSwitch(key, name) || variables.some((right) => isSlip(key, right)))
+      return isOn && (isNearSwitch(key, name) || variables.some((right) => isTypo(key, right)))
         ? [at]
         : within(at, false)
     })

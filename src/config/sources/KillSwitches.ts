@@ -5,7 +5,7 @@ import * as Field from "../../model/schema/Field.ts"
 import * as Tier from "../Tier.ts"
 import type { Loading } from "./Loader.ts"
 
-/** What the tier says about kill switches, and nothing else, nor any of its mistakes. False is left out, and a malformed value counts as true. */
+/** The tier's kill switches alone, without its diagnostics. False is left out, and a malformed value counts as true. */
 export const only = (tier: Tier.Tier, { killSwitches }: Loading): Tier.Tier => ({
   ambient: false,
   whole: tier,

@@ -1,6 +1,6 @@
 /**
  * A file such as `NAME.config.js` or `~/.NAMErc`, which is not read, and may be the operator's settings or another tool's.
- * A setting that it seems to give is an error unless a higher source gives it, so that no lower one stands in unheard.
+ * A setting that it seems to give is an error unless a higher source gives it, so that no lower one silently stands in.
  */
 import { statSync } from "node:fs"
 import { basename, join } from "node:path"

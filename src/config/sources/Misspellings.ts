@@ -1,6 +1,6 @@
 /**
- * Tells which variable a name was meant to be. Other tools share prefixes such as ARM_, so "nearly" is a slip of the
- * keyboard, or the right name after the wrong one of the provider's prefixes, and not merely a similar name.
+ * Tells which variable a name was meant to be. Other tools share prefixes such as ARM_, so "nearly" is a typing
+ * mistake, or the right name after the wrong one of the provider's prefixes, and not merely a similar name.
  */
 import leven from "leven"
 import * as Field from "../../model/schema/Field.ts"
@@ -36,8 +36,8 @@ const letters = (name: string): string => [...name].sort().join("")
 
 export const folded = (name: string): string => name.toUpperCase().replace(/[^A-Z\d]/g, "")
 
-/** Whether a slip explains the edits between two names. Two in a short name make another word: USE_MSI, USE_CLI. */
-export const isSlip = (typed: string, right: string): boolean => {
+/** Whether a typing mistake explains the difference. Two edits in a short name make another word: USE_MSI, USE_CLI. */
+export const isTypo = (typed: string, right: string): boolean => {
   const [one, other] = [folded(typed), folded(right)]
   if (one === other) return true
   // CLIENT_ID_2 is somebody's second client.
@@ -57,7 +57,7 @@ export const isNearSwitch = (typed: string, right: string): boolean => {
   if (one.startsWith(other) || folded(typed).startsWith(folded(right)) || (hasWords && other.startsWith(one)))
     return true
   const scrambled = (name: string): string => letters(name.replace("DISABLED", "DISABLE"))
-  return isSlip(typed, right) || (Math.abs(one.length - other.length) < 2 && scrambled(one) === scrambled(other))
+  return isTypo(typed, right) || (Math.abs(one.length - other.length) < 2 && scrambled(one) === scrambled(other))
 }
 
 /** The provider's variables that `typed` was meant to be: every kill switch that it is near, or else the nearest name. */
@@ -72,11 +72,11 @@ export const meant = (typed: string, { names, prefixes, killSwitches }: Vocabula
   const near = [...names].filter((name) => {
     const right = rest(name.toUpperCase())
     const isSwitch = killSwitches.has(name)
-    if (ending !== undefined && right !== undefined) return (isSwitch ? isNearSwitch : isSlip)(ending, right)
-    if (isSwitch) return given === right || isSlip(given, name)
+    if (ending !== undefined && right !== undefined) return (isSwitch ? isNearSwitch : isTypo)(ending, right)
+    if (isSwitch) return given === right || isTypo(given, name)
     // With one letter changed, a prefix is another product's: MSSQL_PASSWORD is not MYSQL_PASSWORD.
     const gap = Math.abs(given.length - name.length)
-    if (name.length < 8 || gap > 1 || !isSlip(given, name)) return false
+    if (name.length < 8 || gap > 1 || !isTypo(given, name)) return false
     return gap === 0 ? letters(given) === letters(name.toUpperCase()) : leven(given, name.toUpperCase()) === 1
   })
   const [nearest] = near.toSorted((a, b) => leven(given, a.toUpperCase()) - leven(given, b.toUpperCase()))

@@ -43,7 +43,7 @@ const entriesOf = (
 ): ReadonlyArray<Tier | undefined> => {
   const profile = Resolver.value(chosen)
   const waitsFor = Resolver.waitsFor(chosen)
-  // It waits for nothing where a file that cannot be read may name it, and that file already stands for everything.
+  // With nothing to wait for, it is unknown because a file cannot be read, and that file's tier already makes all else unknown.
   if (Value.isUnknown(profile)) return waitsFor.length > 0 ? [Document.unread("an unknown profile", waitsFor)] : []
   if (typeof profile !== "string") return layers.map((layer) => unselected(layer, chosen.name, loading))
   const entries = layers.map(({ top, document, unread, ignored }) => {
@@ -59,7 +59,7 @@ const entriesOf = (
 
 /**
  * Every tier so far, highest first. Each file's entry goes just below the tier that named the profile, and never below
- * that file's own top level. Of a profile that a source names in vain, the kill switches still count.
+ * that file's own top level. A profile that an outranked source names gives only its kill switches.
  */
 export const arrange = (
   program: string,

@@ -2,7 +2,6 @@
 import * as Diagnostic from "../../model/diagnostic/Diagnostic.ts"
 import { nearest } from "../../model/diagnostic/Suggestion.ts"
 import * as Field from "../../model/schema/Field.ts"
-import type { Problem } from "../../model/schema/Plain.ts"
 import * as Walk from "../../model/schema/Walk.ts"
 import type * as Path from "../../model/value/Path.ts"
 import * as Value from "../../model/value/Value.ts"
@@ -34,11 +33,11 @@ const doubtsIn = ({ content, doubt }: Raw.Raw): ReadonlyArray<string | undefined
   return [doubt, ...(Raw.isList(content) ? content.flatMap(doubtsIn) : [undecodable(content ?? "")])]
 }
 
-export const tier = (root: Raw.Raw, origin: (raw: Raw.Raw) => Tier.Origin, place: string | undefined): Tier.Tier => ({
+export const tier = (root: Raw.Raw, origin: (raw: Raw.Raw) => Tier.Origin, place: string): Tier.Tier => ({
   ambient: false,
   lookup: (path, field) => {
     const raw = path.reduce(step, root)
-    // Only text can start with a #, so after the key of any other setting it is a comment.
+    // `password: #9fT` may be a text that YAML took for a comment. After a setting of any other type, it is a comment.
     if (raw === undefined || (raw.content === null && !(raw.doubt && field.shape.kind === "string"))) return undefined
     if (Field.nested(field.shape)) {
       const value = raw.doubt ? undefined : outline(field.shape, raw)
@@ -51,12 +50,10 @@ export const tier = (root: Raw.Raw, origin: (raw: Raw.Raw) => Tier.Origin, place
         `must be ${Field.isSingle(field.shape) ? "one object" : `${field.shape.kind === "map" ? "a map" : "a list"} of objects`}`
       return Tier.answer(origin(raw), Value.unknown, { problem: { path, reason } })
     }
-    const reason = origin(raw).source === "file" ? doubtsIn(raw).find(Boolean) : undefined
-    const problems: Array<Problem> = reason ? [{ path, reason }] : []
-    const value = Raw.parse(field.shape, raw, problems, path, field.options.separator)
-    return Tier.answer(origin(raw), value, problems[0] && { problem: problems[0] })
+    const doubt = origin(raw).source === "file" ? doubtsIn(raw).find(Boolean) : undefined
+    return Raw.answer(origin(raw), raw, path, field, doubt)
   },
-  places: () => (place === undefined ? [] : [place])
+  places: () => [place]
 })
 
 const mostStrays = 20
@@ -89,7 +86,7 @@ export const strays = (
         const detail = `${key} at ${label} is not followed: other files cannot be imported. Write their settings here.`
         found.push(Diagnostic.error(`Cannot read ${label}`, detail))
       } else if (!(raw === root && own.includes(name)) && found.length < mostStrays) {
-        // A slip of the keyboard can turn a secret into a key, or join one to it.
+        // A typing mistake can turn a secret into a key, or join one to it.
         const shown = at.content !== null && /^\$?[a-z][a-z_-]{0,40}\d?$/i.test(key) ? key : "The key"
         const near = nearest(key, inner.fields.keys())
         const hint = near ? ` Did you mean ${near}?` : ""

@@ -1,9 +1,8 @@
 /** Variables as a tier of settings, whether they come from the environment or from a `.env` file. */
 import * as Diagnostic from "../../model/diagnostic/Diagnostic.ts"
 import * as Field from "../../model/schema/Field.ts"
-import type { Problem } from "../../model/schema/Plain.ts"
 import * as Raw from "../Raw.ts"
-import * as Tier from "../Tier.ts"
+import type * as Tier from "../Tier.ts"
 import * as Misspellings from "./Misspellings.ts"
 
 export interface Variable {
@@ -34,10 +33,7 @@ export const tier = (
     )
     const kills = names.some((name) => killSwitches.has(name))
     const variable = set.find(({ text }) => kills && !Raw.isFalse(text)) ?? set[0]
-    if (variable === undefined) return undefined
-    const problems: Array<Problem> = variable.problem ? [{ path, reason: variable.problem }] : []
-    const value = Raw.parse(field.shape, { content: variable.text }, problems, path, field.options.separator)
-    return Tier.answer(variable.origin, value, problems[0] && { problem: problems[0] })
+    return variable && Raw.answer(variable.origin, { content: variable.text }, path, field, variable.problem)
   },
   places: (_, field) => Field.variables(field).map(place)
 })
