@@ -48,6 +48,32 @@ describe("a reply is about its object", () => {
     expect([state()?.attributes, writes()]).toMatchObject([{ id: "o1", title: "a" }, []])
   })
 
+  const themed = (beta: Beta) => ({ id, title: text, theme: Attribute.optional(Schema.String, { gate: beta }) })
+
+  test.each([{}, { ok: true }])("a gate's read that gets %j does not say that its values are gone", async (body) => {
+    let turned = false
+    const lab = await start(themed, {}, ({ url }) => (turned && url.startsWith("/beta") ? [200, body] : undefined))
+    await lab.apply({ title: "a", theme: "t" })
+    turned = true
+    expect(await lab.error({ title: "a" })).toContain("it has no id")
+  })
+
+  test.each([
+    ["selects nothing else", {}, "/beta/things/o1?select"],
+    ["has a path for them alone", { gates: { beta: { requests: { read: "GET /things/{id}/preview" } } } }, "/preview"]
+  ])("a gate's read that gets {} does say so if it %s", async (_, options, mark) => {
+    const query = ({ select }: { select?: unknown }) => (select ? { select: "1" } : {})
+    let isCleared = false
+    const answer = ({ url }: Request): Answer | undefined => (isCleared && url.includes(mark) ? [200, {}] : undefined)
+    const lab = await start(themed, options, answer, { query })
+    await lab.apply({ title: "a" }).then(() => lab.harness.apply({ resources: { [it]: { title: "a", theme: "t" } } }))
+    expect(lab.state()).toMatchObject({ attributes: { theme: "t" } })
+    isCleared = true
+    lab.objects.set("/things/o1", { id: "o1", title: "a" })
+    lab.writes()
+    expect(await lab.apply({ title: "a" })).toEqual([])
+  })
+
   test("an import that gets {} adopts nothing", async () => {
     const { error, state } = await start(
       () => ({ name, title: text }),

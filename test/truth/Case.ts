@@ -46,6 +46,7 @@ export class Case {
       unmanaged: new Map(),
       gradeWritten: false,
       usedBeta: false,
+      mayHoldGated: false,
       imported: undefined
     }
     this.seed = seed
@@ -140,7 +141,7 @@ export class Case {
         problems.push(`an apply fails for no reason: ${errors[0]}`)
     }
     if (taken && problems.length === 0) service.objects.clear()
-    this.#remember(failed)
+    this.#remember(failed, open)
     this.#unsettled = failed || meddled !== undefined
     this.problems = problems
     if (problems.length === 0) return
@@ -184,7 +185,7 @@ export class Case {
     return body === undefined || replace || this.#tainted || differs("name") || differs("image")
   }
 
-  #remember(failed: boolean): void {
+  #remember(failed: boolean, open: boolean): void {
     const world = this.#world
     const { objects, requests } = this.service
     const isNew = [...objects.keys()].some((id) => !this.#before.objects.has(id))
@@ -197,6 +198,8 @@ export class Case {
     world.gradeWritten = Boolean(world.config.grade) && (written || (world.gradeWritten && !isNew))
     const reached = !failed || requests.some(({ version, method }) => version === "beta" && method !== "GET")
     world.usedBeta = (reached && Design.usesBeta(world.design.shape, world.config)) || (world.usedBeta && !isNew)
+    const had = this.#before.state.some((one) => Design.usesBeta(world.design.shape, one))
+    world.mayHoldGated = !isNew && (failed || !open) && (had || world.mayHoldGated)
   }
 
   /** Does what an operator would about an error that the situation calls for. False if it calls for none. */

@@ -56,6 +56,8 @@ export interface World {
   gradeWritten: boolean
   /** Whether the object has been applied with a gated value, even one that the service already had by default. */
   usedBeta: boolean
+  /** Whether it has had a gated value since a provider could last look. It may have lost that unseen. */
+  mayHoldGated: boolean
 }
 
 /** Whether the object is of an unmixed type and has moved, so that nothing may ask for it while the gate is closed. */

@@ -23,11 +23,8 @@ export const find = (
   const { tree } = stored
   // A PUT replaces the object, and a PATCH the elements of a collection.
   const erases = design.wire?.updateWith === "PUT" ? /would erase/ : /would erase \S+\.\S+:/
-  if (
-    !open &&
-    (hasMoved(world) || (erases.test(errors) && [tree, ...state].some((one) => usesBeta(design.shape, one)))) &&
-    /beta/.test(errors)
-  )
+  const isGated = world.mayHoldGated || [tree, ...state].some((one) => usesBeta(design.shape, one))
+  if (!open && (hasMoved(world) || (erases.test(errors) && isGated)) && /beta/.test(errors))
     return { does: "opens the gate", config, open: true }
   // A provider is not told of `-replace`, so it can only refuse the delete.
   const refusal = replace ? /old object was not deleted|deleted to be replaced/ : /deleted to be replaced/

@@ -3,7 +3,7 @@ import * as Declare from "../../model/schema/Declare.ts"
 import * as Field from "../../model/schema/Field.ts"
 import type { Fields } from "../../model/schema/HandlerTypes.ts"
 import type { Gate } from "../../model/schema/References.ts"
-import type { Api, Client, Json, Query } from "../Api.ts"
+import type { Api, Client, Json } from "../Api.ts"
 import { at, isObject } from "../Json.ts"
 import * as Names from "../Names.ts"
 import type { Location, Writes } from "../Options.ts"
@@ -25,6 +25,8 @@ export interface Endpoint {
   readonly forms: Form.Forms
   /** The attributes in any of its paths. */
   readonly placing: ReadonlyArray<string>
+  /** Whether the path is a gate's own and has no key, as in `/sites/{id}/preview`. It may then hold gated values alone. */
+  readonly isPart?: boolean
   /** The service's object in a reply: null if it is marked as deleted, and undefined if the reply has none. */
   objectIn(json: unknown): Json | null | undefined
 }
@@ -69,15 +71,6 @@ export const versionOf = (gate: Gate | undefined): string => (gate?.api ? gate.n
 export const api = ({ client }: Context, version: string): Api => {
   if (client?.[version]) return client[version]
   throw new RestError(`The client has no ${version} version. The provider's authors should give Rest.client its base.`)
-}
-
-/** A read for a gate asks only for the properties that hold something behind it. */
-export const selecting = ({ members, path }: Endpoint, gate: Gate | undefined): Query => {
-  if (!gate) return {}
-  const wanted = members.filter(({ name, field }) => name === path.key || field.gates.includes(gate))
-  return {
-    select: [...new Set(wanted.flatMap((one) => (Names.isInline(one.keys) ? Names.places(one) : one.keys.slice(0, 1))))]
-  }
 }
 
 /**

@@ -96,7 +96,8 @@ export const refuse = (means: Means, form: Form, change: Change): Step<void> => 
     )
   // A PUT that names what it sends still replaces all that is at its address.
   const isWhole = replaces(form) || (method === "PUT" && path.text === endpoint.path.text)
-  const isBehind = (gate: string, { member }: Compared): boolean => member.field.options.gate?.name === gate
+  const isBehind = (gate: string, { member: { field } }: Compared): boolean =>
+    field.options.gate?.name === gate && field.mode !== "computed"
   const isErased = (gate: string): boolean => {
     if (isWhole) return true
     if (method === "PUT") return members.some(({ field }) => field.gates.some(({ name }) => name === gate))

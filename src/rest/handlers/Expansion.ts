@@ -76,7 +76,9 @@ const byGate = (
       const own = given.gates?.[name] ?? {}
       const isElsewhere = own.path ?? own.collection ?? own.requests
       const location = { ...given, ...own, requests: { ...given.requests, ...own.requests } }
-      return [name, make(isElsewhere ? Endpoint.make(stable.owner, fields, location) : stable, own, gate)]
+      const endpoint = isElsewhere ? Endpoint.make(stable.owner, fields, location) : stable
+      const { text, key } = endpoint.forms.read.path
+      return [name, make({ ...endpoint, isPart: key === undefined && text !== stable.forms.read.path.text }, own, gate)]
     })
   )
 

@@ -120,7 +120,7 @@ export const make = (
     read: (state, context) =>
       lookUp?.(state, context) ??
       Effect.map(
-        Reading.get(endpoint, Endpoint.api(context, version), state, Endpoint.selecting(endpoint, gate)),
+        Reading.get(endpoint, Endpoint.api(context, version), state, gate),
         (result) => result && shown(result, state, context)
       ),
     update: (input, context, given) => {

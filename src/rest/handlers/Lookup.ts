@@ -89,7 +89,7 @@ export const make = (endpoint: Endpoint.Endpoint, into: string | undefined, vers
 
   return (known, context) => {
     if (path.key === undefined || path.textOf(known, path.key) !== undefined)
-      return Reading.get(endpoint, Endpoint.api(context, version), known, Endpoint.selecting(endpoint, gate))
+      return Reading.get(endpoint, Endpoint.api(context, version), known, gate)
     return Effect.flatMap(list(endpoint.collection, known, context), ({ given, objects }) => {
       const [first, ...more] = objects.filter((one) => given.every((criterion) => has(one, criterion)))
       if (more.length === 0) return Effect.succeed(first ? Endpoint.resultOf(endpoint, first, known) : null)

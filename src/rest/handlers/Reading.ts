@@ -3,10 +3,12 @@ import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import * as Compare from "../../model/schema/Compare.ts"
 import * as Field from "../../model/schema/Field.ts"
-import type { Api, Json, Query } from "../Api.ts"
+import type { Gate } from "../../model/schema/References.ts"
+import type { Api, Json } from "../Api.ts"
 import * as Refusal from "../client/Refusal.ts"
 import { isObject, reveal } from "../Json.ts"
 import type { Member } from "../Names.ts"
+import * as Names from "../Names.ts"
 import { RestError } from "../RestError.ts"
 import * as Endpoint from "./Endpoint.ts"
 import * as Foreign from "./Foreign.ts"
@@ -130,12 +132,18 @@ export const inList = (
     return object ? { object, result: Endpoint.resultOf(endpoint, object, known) } : null
   })
 
-/** The object that `known` gives the address of. Null if it is gone. With `select`, the reply may show nothing. */
+/** The key, and the properties that hold something behind the gate. */
+const selection = ({ members, path }: Endpoint.Endpoint, gate: Gate): ReadonlyArray<string> => {
+  const wanted = members.filter(({ name, field }) => name === path.key || field.gates.includes(gate))
+  return [...new Set(wanted.flatMap((one) => (Names.isInline(one.keys) ? Names.places(one) : one.keys.slice(0, 1))))]
+}
+
+/** The object that `known` gives the address of. Null if it is gone. For a `gate`, only its properties are asked for. */
 export const find = (
   endpoint: Endpoint.Endpoint,
   api: Api,
   known: Json,
-  { select }: Query = {}
+  gate?: Gate
 ): Effect.Effect<Found | null, RestError> =>
   Effect.gen(function* () {
     const { forms, collection, placing, root } = endpoint
@@ -145,12 +153,15 @@ export const find = (
     const { path, query } = yield* forms.read.address(known, at)
     const beside =
       at.text === endpoint.path.text && collection.fits(known) ? { collection: yield* collection.fill(known) } : {}
-    const reply = yield* api.find(path, { ...query, ...beside, select })
+    const reply = yield* api.find(path, { ...query, ...beside, select: gate && selection(endpoint, gate) })
     // A membership is only there or not, and its read may answer 204.
     const object = reply && (reply.json === undefined && reply.status === 204 ? {} : endpoint.objectIn(reply.json))
     if (reply === null || object === null) return null
     if (object === undefined) return yield* notAbout(at, "it holds no object")
-    if (!select && !isRecognised(endpoint, at.key, object, known))
+    // Either no gated value is set or the reply is hollow, and only the whole object can tell which.
+    if (gate && !endpoint.isPart && Object.keys(Result.of(endpoint.members, object)).length === 0)
+      return yield* find(endpoint, api, known)
+    if (!gate && !isRecognised(endpoint, at.key, object, known))
       return yield* notAbout(
         at,
         at.key && !at.textOf(Result.of(endpoint.members, object), at.key)
