@@ -11,7 +11,7 @@ import * as Diagnostic from "../../../model/diagnostic/Diagnostic.ts"
 import * as Prose from "../../../model/diagnostic/Prose.ts"
 import * as Findings from "../../../model/rules/Findings.ts"
 import * as Walk from "../../../model/schema/Walk.ts"
-import type { Draft } from "../../../model/value/Draft.ts"
+import * as Draft from "../../../model/value/Draft.ts"
 import * as Value from "../../../model/value/Value.ts"
 import type { Work } from "../../runtime/Answer.ts"
 import * as Inherited from "../../runtime/Inherited.ts"
@@ -59,16 +59,20 @@ const undecidedRules = (findings: ReadonlyArray<Findings.Finding>): Diagnostics 
 const gateRecord = (
   call: ResourceCall,
   routing: Routing,
-  filled: Draft,
+  filled: Draft.Draft,
   { planned, changing }: Proposal,
-  prior: Value.Value
+  prior: Value.Value,
+  doubts: Adoption.Doubts
 ): Value.Value => {
   const { own, root } = call.definition
   const before = Value.get(prior, GateRecord.attribute)
   if (!changing) return before
   const record = routing.record(routing.dropped(filled))
-  // Unknowns may turn out to change nothing, and the final plan then keeps the prior record.
-  const mayStay = prior !== null && !routing.clearsUnread && couldBecome(own.shape.type, planned, prior)
+  // Unknowns may turn out to change nothing but what is adopted, and the final plan then keeps the prior record.
+  const mayStay =
+    prior !== null &&
+    !routing.clearsUnread &&
+    couldBecome(own.shape.type, Draft.slotsAsUnknown(Adoption.without(doubts, planned, prior, "sent")), prior)
   return mayStay && !couldBecome(Walk.member(root.shape, GateRecord.attribute).type, record, before)
     ? Value.unknown
     : record
@@ -115,7 +119,7 @@ export const plan = (given: ResourceCall, request: PlanRequest): Work<Planned> =
         )
       : proposal
     const planned = GateRecord.set(definition, proposal.planned, () =>
-      gateRecord(call, routing, filled, proposal, prior)
+      gateRecord(call, routing, filled, proposal, prior, doubts)
     )
     const replacing = replace.length > 0
     // An object that has moved needs its gate only to be changed, and a value that needs it has already said so.
