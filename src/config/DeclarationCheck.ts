@@ -19,7 +19,8 @@ const resourceOptions = [
   "gate",
   "feature",
   "unread",
-  "ignoreExtraKeys"
+  "ignoreExtraKeys",
+  "implied"
 ] as const
 
 const checkSiblings = (shape: Field.Shape): void => {

@@ -15,7 +15,7 @@ const isFree = ({ shape }: Field.Field): boolean =>
   shape.kind !== "bool" && !(shape.kind === "string" && shape.literals)
 
 const secretName =
-  /(^|_)(\w*(token|secret|password|passwd|passphrase|apikey)|pass|pwd|pat|jwt|bearer|credentials?|(api|access|account|admin|app|application|auth|client|encryption|licen[cs]e|master|private|secret|service|shared|signing|ssh|tls|subscription)_key)(_(data|pem|json|base64|b64|value|wo|\d+))?$/
+  /(^|_)(\w*(token|secret|password|passwd|passphrase|apikey)|pass|pwd|pat|jwt|bearer|authorization_header|credentials?|(api|access|account|admin|app|application|auth|client|encryption|licen[cs]e|master|private|secret|service|shared|signing|ssh|tls|subscription)_key)(_(data|pem|json|base64|b64|value|wo|\d+))?$/
 
 export const isSecretName = (name: string): boolean => name.length <= 64 && secretName.test(name)
 

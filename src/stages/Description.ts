@@ -55,8 +55,6 @@ export interface Facts {
   readonly deprecated?: boolean
   /** It is a field of a Go struct, so the service has `""`, `false` or `0` where others have null. */
   readonly zeroed?: boolean
-  /** It stands behind a reference that was not followed, so nothing is known of it. */
-  readonly unresolved?: boolean
 }
 
 /** A type that the description declares by name. */
@@ -73,7 +71,6 @@ export interface Parameter {
   readonly place: string
   readonly required: boolean
   readonly description: string | undefined
-  readonly shape: Shape
 }
 
 export interface GroupVersionKind {
@@ -149,14 +146,20 @@ export const innermost = (outer: Shape): { readonly shape: Shape; readonly steps
   return { shape, steps }
 }
 
-/** Equal for two uses of one declared shape, which is how a walk knows that it has come round. */
+/** Equal for two uses of one declared shape, which is how a walk notices a cycle. */
 export const identityOf = (shape: Shape): unknown => shape.name ?? shape
 
 export const segmentsOf = (path: string): ReadonlyArray<string> => path.split("/").filter(Boolean)
 
-/** A path without the names in its holes, which versions need not share. */
-export const outline = (path: string): string => `/${segmentsOf(path.replace(/\{[^{}]*\}/g, "{}")).join("/")}`
+/** The base of an operation: `/a/b` however its slashes were written, or empty. */
+export const asBase = (path: string): string =>
+  segmentsOf(path)
+    .map((segment) => `/${segment}`)
+    .join("")
+
+/** `/widgets/{}` for `/widgets/{id}`, since two versions may name a hole differently. */
+export const withBlankHoles = (path: string): string => `/${segmentsOf(path.replace(/\{[^{}]*\}/g, "{}")).join("/")}`
 
 /** The same for an operation and its counterpart in another version. */
 export const keyOf = ({ method, path, kubernetes }: Operation): string =>
-  `${method} ${kubernetes?.group ?? ""}${outline(path)}`
+  `${method} ${kubernetes?.group ?? ""}${withBlankHoles(path)}`

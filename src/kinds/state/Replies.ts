@@ -1,7 +1,7 @@
 /**
  * What a service's reply says about one attribute or block, before `Merge.ts` lays it over the value so far. A reply is
  * not always to be taken at its word: it masks a password (`unread`), has keys of its own in a map (`ignoreExtraKeys`),
- * and says by silence that something is empty.
+ * shows a default that nobody sent (`implied`), and says by silence that something is empty.
  */
 import * as Predicate from "effect/Predicate"
 import * as Defaults from "../../model/schema/Defaults.ts"
@@ -9,6 +9,7 @@ import * as Field from "../../model/schema/Field.ts"
 import * as Plain from "../../model/schema/Plain.ts"
 import * as Walk from "../../model/schema/Walk.ts"
 import * as Zero from "../../model/schema/Zero.ts"
+import * as Equality from "../../model/value/Equality.ts"
 import * as Num from "../../model/value/Num.ts"
 import * as Value from "../../model/value/Value.ts"
 
@@ -72,6 +73,11 @@ const withoutAdditions = (ignores: true | ((key: string) => boolean), base: unkn
   )
 }
 
+const isImplied = ({ shape, options: { implied } }: Field.Field, result: Result): boolean =>
+  implied !== undefined &&
+  Value.isKnown(result) &&
+  Equality.equals(shape.type, result, Plain.fromPlain(shape, implied, { problems: [] }))
+
 /** The result for `field`, and the manners that hold inside it. */
 export const hear = (field: Field.Field, base: Value.Value, given: Result, manners: Manners): Heard => {
   const { options } = field
@@ -87,6 +93,7 @@ export const hear = (field: Field.Field, base: Value.Value, given: Result, manne
     // Null means the default, which an object from before the attribute existed has.
     return { result: base === null && field.fallback !== null ? null : Value.missing }
   }
+  if (base === null && isImplied(field, given)) return { result: null }
   if (!options.ignoreExtraKeys) return { result: given }
   const all = options.ignoreExtraKeys === true && isOpen(field, base)
   if (given instanceof Value.Dynamic) {

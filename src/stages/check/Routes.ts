@@ -5,10 +5,10 @@ import {
   type Description,
   innermost,
   type Operation,
-  outline,
   type Pair,
   type Shape,
-  segmentsOf
+  segmentsOf,
+  withBlankHoles
 } from "../Description.ts"
 
 export interface Route {
@@ -18,9 +18,12 @@ export interface Route {
 
 export type Routes = Readonly<Record<keyof Pair, ReadonlyArray<Route>>>
 
-const segments = (path: string): ReadonlyArray<string> => segmentsOf(outline(path.replace(/\?.*/s, "")))
+const segments = (path: string): ReadonlyArray<string> => segmentsOf(withBlankHoles(path.replace(/\?.*/s, "")))
 
-/** Lower is closer: the operation's own path, then with some of its base, then a constant in a hole, then only its end. */
+/**
+ * How well a declared path fits an operation: 0 for its path, with or without some of its base, 1 if a constant stands in
+ * one of its holes, 2 for only the end of its path, and infinite for no fit.
+ */
 const distance = (declared: ReadonlyArray<string>, { base, path }: Operation): number => {
   const whole = segments(base + path)
   const end = whole.slice(whole.length - declared.length)
@@ -31,14 +34,9 @@ const distance = (declared: ReadonlyArray<string>, { base, path }: Operation): n
   if (!fits) return Infinity
   const isWhole = declared.length >= segments(path).length
   if (declared.every(isSame)) return isWhole ? 0 : 2
-  // Or any missing collection would pass for a value of `/{name}`.
-  return isWhole &&
-    isSame(
-      declared.findLast((one) => one !== "{}") ?? "",
-      declared.findLastIndex((one) => one !== "{}")
-    )
-    ? 1
-    : Infinity
+  // A constant may fill a hole only if it is not the last one, or any missing collection would pass for a value of `/{name}`.
+  const lastConstant = declared.findLastIndex((one) => one !== "{}")
+  return isWhole && isSame(declared[lastConstant] ?? "", lastConstant) ? 1 : Infinity
 }
 
 /** OData: after a collection comes a key, as a segment or in parentheses. */
@@ -63,6 +61,6 @@ export const find = (pair: Pair, method: string, paths: Readonly<Record<keyof Pa
   const least = [...v1, ...beta].reduce((best, one) => Math.min(best, one.distance), Number.MAX_VALUE)
   const closest = (all: typeof v1) => all.filter((one) => one.distance === least).map(({ operation }) => operation)
   const found = { v1: closest(v1), beta: closest(beta) }
-  const outlines = new Set([...found.v1, ...found.beta].map(({ path }) => outline(path)))
-  return least > 0 && paths.v1 === paths.beta && outlines.size > 1 ? undefined : found
+  const distinct = new Set([...found.v1, ...found.beta].map(({ path }) => withBlankHoles(path)))
+  return least > 0 && paths.v1 === paths.beta && distinct.size > 1 ? undefined : found
 }

@@ -1,5 +1,5 @@
 /** Decides how a resource from OpenAPI or Discovery is addressed, and what its requests have beyond the kit's usual ones. */
-import { type Operation, outline, refuse, segmentsOf } from "../Description.ts"
+import { type Operation, refuse, segmentsOf, withBlankHoles } from "../Description.ts"
 import { isNode, node } from "../readers/Node.ts"
 import type { Draft } from "./AttributeDraft.ts"
 import { type Lifecycle, singular } from "./Candidates.ts"
@@ -19,7 +19,7 @@ const inQuery = (operation: Operation | undefined, name: string): string | undef
 /** Google's creates take the new object's name in the query, as `secretId`. */
 const keyParameter = ({ read, create }: Lifecycle): string | undefined => inQuery(create, `${nounOf(read)}_id`)
 
-const isAtObject = ({ read, create }: Lifecycle): boolean => outline(create.path) === outline(read.path)
+const isAtObject = ({ read, create }: Lifecycle): boolean => withBlankHoles(create.path) === withBlankHoles(read.path)
 
 const isScalar = ({ holds }: Draft): boolean => ["String", "Int", "BigInt"].includes(holds.kind)
 
@@ -52,7 +52,7 @@ export const fields = (
     mapping: {},
     sent: {}
   })
-  /** Without what a path's attribute cannot have, such as a default or a gate. */
+  /** The draft as a part of the path, which takes no default and no gate. */
   const placing = (one: Draft, mode: Draft["mode"]): Draft => {
     const { description, rules, compare } = one.options
     return {
@@ -78,7 +78,7 @@ export const fields = (
     const demanded = scalars.find((one) => one.name === name && one.mode === "required")
     return demanded ? placing(demanded, "required") : fromPath(hole, name)
   })
-  // A property with a parent's name says the same, or is the parent itself.
+  // A property that is named like a parent in the path repeats it, so it gets no attribute of its own.
   return [...parents, key, ...own.filter((one) => one !== found && !parents.some(({ name }) => name === one.name))]
 }
 

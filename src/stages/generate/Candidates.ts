@@ -1,7 +1,15 @@
 /** Finds in a pair of descriptions the objects that can be resources: those that can be created, read and deleted. */
 import { nearest } from "../../model/diagnostic/Suggestion.ts"
 import { isVersion } from "../Bases.ts"
-import { type Description, keyOf, type Operation, outline, type Pair, segmentsOf, Unusable } from "../Description.ts"
+import {
+  type Description,
+  keyOf,
+  type Operation,
+  type Pair,
+  segmentsOf,
+  Unusable,
+  withBlankHoles
+} from "../Description.ts"
 import { snake, unique } from "./Code.ts"
 
 export interface Lifecycle {
@@ -22,11 +30,21 @@ export interface Candidate {
   readonly beta: Lifecycle | undefined
 }
 
-export const singular = (word: string): string =>
-  word
-    .replace(/ies$/, "y")
-    .replace(/(?<=ss|x|ch|sh|tus|lias)es$/, "")
-    .replace(/(?<!s|u|lia)s$/, "")
+/** The first ending that a word has, and what takes its place. */
+const plurals: ReadonlyArray<readonly [RegExp, string]> = [
+  [/(?<=series|dns|tls|(^|_)(os|sms|kms))$/, ""],
+  [/(?<=cache|cookie|movie|sku|menu|[cg]pu)s$/, ""],
+  [/(?<=(^|_)ind)ices$/, "ex"],
+  [/(?<=analys)es$/, "is"],
+  [/ies$/, "y"],
+  [/(?<=ss|x|ch|sh|tus|lias|(^|_)bus)es$/, ""],
+  [/(?<!s|u|lia)s$/, ""]
+]
+
+export const singular = (word: string): string => {
+  const [ending, instead] = plurals.find(([ending]) => ending.test(word)) ?? ["", ""]
+  return word.replace(ending, instead)
+}
 
 const lastHole = /\/\{[^{}/]+\}(\.json)?\/?$/
 
@@ -82,7 +100,7 @@ export const all = (pair: Pair): ReadonlyArray<Candidate> => {
   })
 }
 
-export const isAt = ({ from }: Candidate, given: string): boolean => outline(from) === outline(given)
+export const isAt = ({ from }: Candidate, given: string): boolean => withBlankHoles(from) === withBlankHoles(given)
 
 /** The one that an author means by a resource's name, a kind, a schema's name or a path. */
 export const named = (candidates: ReadonlyArray<Candidate>, given: string): Candidate => {

@@ -3,8 +3,8 @@ import { conventions } from "../../rest/Names.ts"
 import type { Pair } from "../Description.ts"
 import { type Draft, fieldsOf, type Holds } from "./AttributeDraft.ts"
 import { type Code, call, camel, code, literal, print, unique } from "./Code.ts"
+import * as KubernetesKinds from "./KubernetesKinds.ts"
 import type { Outline } from "./Outline.ts"
-import * as Profile from "./Profile.ts"
 
 export const header = "// Written by plansafe generate. Do not edit: put changes in corrections.ts, and run it again.\n"
 
@@ -80,7 +80,7 @@ export const resource = ({ name, fields, options, unmixed }: Outline, client: st
       "effect/Schema": ["Schema"],
       plansafe: ["Attribute", "Rule"],
       "plansafe/http": ["Rest"],
-      "../api.ts": [client, "beta", "experimental", ...Object.keys(Profile.functions)]
+      "../api.ts": [client, "beta", "experimental", ...Object.keys(KubernetesKinds.functions)]
     }
   )
 }
@@ -111,7 +111,7 @@ export const api = (
       ? [`export const experimental = config.feature("${gates.includes(true) ? "experimental" : "beta"}", consent)`]
       : []),
     ...Array.from(declared, ([text, name]) => `export const ${name} = ${text}`),
-    ...(pair.v1.format === "Kubernetes" ? Object.values(Profile.functions) : [])
+    ...(pair.v1.format === "Kubernetes" ? Object.values(KubernetesKinds.functions) : [])
   ]
   return { text: moduleOf(statements, { "../config.ts": ["config", "connect", "consent"] }), clients }
 }

@@ -6,7 +6,7 @@ import { type Draft, distinct, fieldsOf, type Roles } from "./AttributeDraft.ts"
 import type { Candidate, Lifecycle } from "./Candidates.ts"
 import { code, key as keyText, literal, snake } from "./Code.ts"
 import * as Corrections from "./Corrections.ts"
-import * as Profile from "./Profile.ts"
+import * as KubernetesKinds from "./KubernetesKinds.ts"
 import * as Properties from "./Properties.ts"
 
 export interface Outline {
@@ -14,7 +14,7 @@ export interface Outline {
   readonly fields: ReadonlyArray<Draft>
   /** The base of each version that it uses. */
   readonly bases: { readonly stable: string; readonly beta?: string }
-  /** Whether a gated property can be given only when the object is created, or is a form, with no stable part to write first. */
+  /** Whether the whole object must go to beta: a gated property is create-only or a whole form, so it cannot be written second. */
   readonly unmixed: boolean
   /** For `Rest.resource`, apart from `client`, `case` and `names`. */
   readonly options: Readonly<Record<string, unknown>>
@@ -113,7 +113,7 @@ export const of = (
   const subject: Properties.Subject = {
     corrections,
     seen,
-    known: kubernetes ? Profile.known(kubernetes.kind) : () => ({}),
+    known: kubernetes ? KubernetesKinds.known(kubernetes.kind) : () => ({}),
     gate: { name: code(api ? "beta" : "experimental"), api },
     gated: (path, isBetaOnly, wish) => {
       const is = isBetaOnly || (wish ?? kept.has(path))
@@ -141,7 +141,7 @@ export const of = (
   const schema = versions.v1.read?.name ?? versions.beta.read?.name ?? candidate.name
   const own = Properties.of(subject, versions, { schema, path: "", above: [schema], within: { gate: isWhole } })
   const fields = distinct(
-    (kubernetes ? [...Profile.metadata(home.read), ...own] : Addressing.fields(home, own, given)).map((one) =>
+    (kubernetes ? [...KubernetesKinds.metadata(home.read), ...own] : Addressing.fields(home, own, given)).map((one) =>
       reserved.test(one.name) ? { ...one, name: `${name}_${one.name}` } : one
     )
   )

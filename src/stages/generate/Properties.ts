@@ -1,8 +1,9 @@
 /** Decides the attributes for the properties of an object, from its schemas in both versions and the author's corrections. */
+import { isSecretName } from "../../config/Secrecy.ts"
 import { identityOf, innermost, type Pair, type Property, plain, refuse, type Shape } from "../Description.ts"
 import { membersBeyond } from "../Differences.ts"
 import { isNode } from "../readers/Node.ts"
-import { type Draft, distinct, type Holds, type Roles } from "./AttributeDraft.ts"
+import { type Draft, distinct, fieldsOf, type Holds, type Roles } from "./AttributeDraft.ts"
 import { type Code, call, code, snake } from "./Code.ts"
 import * as Corrections from "./Corrections.ts"
 import { fromJson } from "./Literals.ts"
@@ -90,9 +91,9 @@ const formsOf = (subject: Subject, shape: Shape, versions: Versions, place: Plac
 const holdsOf = (subject: Subject, shape: Shape, versions: Versions, place: Place): Holds => {
   const { kind, element, facts, members } = shape
   const asJson: Holds = { kind: place.within.collection ? "json" : "Unknown" }
-  const isRound = place.above.includes(identityOf(shape)) || place.above.length > deepest
+  const isRecursive = place.above.includes(identityOf(shape)) || place.above.length > deepest
   const above = [...place.above, identityOf(shape)]
-  if (kind === "any" || isRound) return asJson
+  if (kind === "any" || isRecursive) return asJson
   if (kind === "object") {
     const forms = formsOf(subject, shape, versions, { ...place, above })
     if (forms) return forms
@@ -128,8 +129,6 @@ const zeroOf = ({ kind, members, facts }: Shape): Known => {
   if (kind === "integer" || kind === "number") return { default: 0 }
   return kind === "array" ? { unset: [] } : kind === "string" && !facts.format ? { unset: "" } : {}
 }
-
-const secretName = /(^|_)(password|passphrase|secret|token|api_key|private_key|secret_key|authorization_header)$/
 
 /** A computed value that an update is taken not to change. Any other is unknown in the plan of one. */
 const lastingName = /^(id|uid|uuid|created(_.*)?|creat(e|ion)_time(stamp)?)$/
@@ -205,10 +204,12 @@ const draftOf = (subject: Subject, outer: Versions, place: Place, key: string): 
   const fallback = "default" in fix ? fix.default : shape.facts.default
   const saysNothing = isNode(fallback) && Object.keys(fallback).length === 0 && !isFilled(holds)
   const usual = saysNothing ? undefined : fitted("default", fallback)
-  // A default would be sent with another form, so there the service fills it in.
+  // One form's default must not be sent with another form, so the service is left to fill it in.
   const isWithheld = property.inForm === true && given.default === undefined
-  const optional =
-    declared === "optional" && usual !== undefined && isWithheld && !unread ? "optionalComputed" : declared
+  const isFilledIn = declared === "optional" && usual !== undefined && isWithheld && !unread
+  // State has null for an implied value, so writing that value out would replace an object that cannot be updated.
+  const isImplied = isFilledIn && !within.replace && fieldsOf(holds).length === 0
+  const optional = isFilledIn && !isImplied ? "optionalComputed" : declared
   const mode = isComputed ? "computed" : isGated && optional === "required" ? "optional" : optional
 
   const [stable = shape, beta = shape] = [versions.v1, versions.beta].map(
@@ -225,7 +226,7 @@ const draftOf = (subject: Subject, outer: Versions, place: Place, key: string): 
       : rulesOf(holds, shape, within.gate || stable.kind === "string" ? values : stable.members)
   const name = fix.name ?? (snake(key) || "property")
   const sensitive =
-    fix.sensitive ?? (holds.kind === "String" && (shape.facts.format === "password" || secretName.test(name)))
+    fix.sensitive ?? (holds.kind === "String" && (shape.facts.format === "password" || isSecretName(name)))
   const isVolatile = isComputed
     ? !place.within.computed && !unread && !lastingName.test(name)
     : mode === "optionalComputed" && property.inForm
@@ -241,6 +242,7 @@ const draftOf = (subject: Subject, outer: Versions, place: Place, key: string): 
       description: fix.description ?? present(sent).find((one) => one.shape.facts.description)?.shape.facts.description,
       deprecated: says("deprecated") ? "The API's description marks this as deprecated." : undefined,
       default: mode === "optional" && !isWithheld ? usual : undefined,
+      implied: mode === "optional" && isImplied ? usual : undefined,
       replace: replace || undefined,
       sensitive: sensitive || undefined,
       unread: unread || undefined,

@@ -1,5 +1,5 @@
 /** Reads a Google API Discovery document. */
-import { type Description, type Operation, segmentsOf } from "../Description.ts"
+import { asBase, type Description, type Operation } from "../Description.ts"
 import { typesOf } from "./Declared.ts"
 import { entries, isNode, type Node, text } from "./Node.ts"
 import * as Shapes from "./Shapes.ts"
@@ -16,16 +16,13 @@ export const read = (source: Shapes.Source): Description => {
     .map(
       ([, method]): Operation => ({
         method: text(method.httpMethod) ?? "GET",
-        base: segmentsOf(text(root.servicePath) ?? "")
-          .map((segment) => `/${segment}`)
-          .join(""),
+        base: asBase(text(root.servicePath) ?? ""),
         path: `/${text(method.flatPath) ?? text(method.path) ?? ""}`,
         parameters: entries(method.parameters).map(([name, one]) => ({
           name,
           place: text(one.location) ?? "",
           required: one.required === true,
-          description: text(one.description),
-          shape: shapes.of(one)
+          description: text(one.description)
         })),
         request: shapeOf(method.request),
         mediaTypes: [],

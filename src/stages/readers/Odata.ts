@@ -19,7 +19,7 @@ export const describe = (model: Csdl.Model): Description => {
             return properties
           }
         }
-      : plain("any", name, { unresolved: !name.startsWith("Edm.") })
+      : plain("any", name)
     shapes.set(name, shape)
     return shape
   }

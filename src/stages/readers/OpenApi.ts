@@ -1,5 +1,5 @@
 /** Reads OpenAPI 2 (Swagger) and 3. */
-import { type Description, type GroupVersionKind, type Operation, type SignIn, segmentsOf } from "../Description.ts"
+import { asBase, type Description, type GroupVersionKind, type Operation, type SignIn } from "../Description.ts"
 import { typesOf } from "./Declared.ts"
 import { entries, isNode, isPreview, list, type Node, node, nodes, text } from "./Node.ts"
 import * as Shapes from "./Shapes.ts"
@@ -72,16 +72,13 @@ export const read = (source: Shapes.Source): Description => {
       .map(([, response]) => shapes.follow(response))
     return {
       method: method.toUpperCase(),
-      base: segmentsOf(base)
-        .map((segment) => `/${segment}`)
-        .join(""),
+      base: asBase(base),
       path,
       parameters: parameters.map((one) => ({
         name: text(one.name) ?? "",
         place: text(one.in) ?? "",
         required: one.required === true,
-        description: text(one.description),
-        shape: shapes.of(isNode(one.schema) ? one.schema : one)
+        description: text(one.description)
       })),
       request: shapeOf(parameters.find((one) => one.in === "body")?.schema ?? jsonIn(content)),
       mediaTypes: [

@@ -84,8 +84,7 @@ const factsOf = (parts: ReadonlyArray<Node>, kind: Shape["kind"]): Facts => {
     immutable: nodes(first(parts, "x-kubernetes-validations")).some(({ rule }) =>
       /^\s*(self\s*==\s*oldSelf|oldSelf\s*==\s*self)\s*$/.test(text(rule) ?? "")
     ),
-    zeroed: first(parts, "x-go-name") !== undefined,
-    unresolved: parts.includes(unresolved)
+    zeroed: first(parts, "x-go-name") !== undefined
   }
 }
 
@@ -94,6 +93,7 @@ const valuesOf = (parts: ReadonlyArray<Node>): Shape["members"] =>
     (value) => typeof value === "string" || typeof value === "number"
   )
 
+/** Stands for what a broken or outside `$ref` names. It has no keywords, so it takes any value. */
 const unresolved: Node = {}
 
 /** `declared` has the document's named schemas. A `$ref` is a JSON pointer, or as in Discovery, one of those names. */
@@ -150,7 +150,7 @@ export const make = (
 
   const ids = new Map<Node, number>()
   const joined = new Map<string, Node>()
-  /** One schema for several. It is the same one each time, or a recursive union would never come round. */
+  /** One schema for several. It is the same one each time, or the cycle of a recursive union would never be noticed. */
   const join = (keyword: "allOf" | "anyOf", schemas: ReadonlyArray<Node>): Node => {
     const distinct = [...new Map(schemas.map((one) => [text(one.$ref) ?? one, one])).values()]
     if (distinct.length < 2) return distinct[0] ?? node(undefined)
