@@ -7,10 +7,11 @@ import { Rest } from "plansafe/http"
 import { type Body, type Config, Harness } from "plansafe/testing"
 import { expect, onTestFinished } from "vitest"
 import * as VirtualClock from "../support/graph/VirtualClock.ts"
-import { declare, type Script, serve } from "./Server.ts"
+import { type Answer, declare, type Request, type Script, serve } from "./Server.ts"
 
 export const it = "lab_thing.it"
 export const id = Attribute.computed(Schema.String)
+export const text = Attribute.required(Schema.String)
 export const note = Attribute.optional(Schema.String)
 export const name = Attribute.required(Schema.String, { replace: true })
 
@@ -51,4 +52,25 @@ export const start = async (
     expect([changes, diagnostics]).toEqual([{ [it]: "import" }, []])
   }
   return { ...server, harness, apply, error, adopt, state: () => harness.state()[it] }
+}
+
+export const plain = () => ({ id, title: text, note })
+
+/** A lab with an object, in which `answer` then takes over. */
+export const turning = async (answer: (request: Request) => Answer | undefined, options: object = {}) => {
+  let turned = false
+  const lab = await start(plain, options, (request) => (turned ? answer(request) : undefined))
+  await lab.apply({ title: "a" })
+  turned = true
+  return lab
+}
+
+/** A service that has other addresses and methods than the store's: `route` gives the store's for each. */
+export const routed = async (fields: Fields, options: object, route: (request: Request) => Partial<Request>) => {
+  const lab = await start(
+    () => fields,
+    options,
+    (request) => lab.store({ ...request, ...route(request) })
+  )
+  return lab
 }

@@ -29,8 +29,6 @@ export interface Occasion {
   readonly old: Tree | undefined
   /** What a create or an update would store. */
   next(): Tree | undefined
-  /** The same, without the side effect of dropping gated values. */
-  asked(): Tree | undefined
   /** Does as asked, or stores `instead`, and gives the honest reply. */
   act(instead?: Tree): Response
   view(tree: Tree): Tree
@@ -51,12 +49,21 @@ const visible: ReadonlyArray<Role> = ["required", "plain", "defaulted", "ruled",
 
 const same = (a: unknown, b: unknown): boolean => (isEmpty(a) ? isEmpty(b) : JSON.stringify(a) === JSON.stringify(b))
 
-/** Each tree that is `next`, but for one change that a read would show: a value, or an element that comes or goes. */
-const lacking = ({ members, collections }: Shape, old: Tree | undefined, next: Tree): Array<Tree> => [
+/**
+ * Each tree that is `next`, but for one change that a read would show: a value, or an element that comes or goes. It is
+ * no change that a member with one of the `incidental` roles is emptied.
+ */
+const lacking = (
+  { members, collections }: Shape,
+  old: Tree | undefined,
+  next: Tree,
+  incidental: ReadonlyArray<Role> = []
+): Array<Tree> => [
   ...members.flatMap(({ name, role, type }) => {
     const usual = role === "defaulted" || role === "gatedDefault" ? defaults[type] : null
     const was = old?.[name] ?? usual
-    return visible.includes(role) && !same(was, next[name] ?? usual) ? [{ ...next, [name]: was }] : []
+    const counts = visible.includes(role) && !(incidental.includes(role) && next[name] === null)
+    return counts && !same(was, next[name] ?? usual) ? [{ ...next, [name]: was }] : []
   }),
   ...collections.flatMap((collection) => {
     const before = new Map(elements(collection, old?.[collection.name]))
@@ -65,17 +72,19 @@ const lacking = ({ members, collections }: Shape, old: Tree | undefined, next: T
     return [
       ...entries.flatMap(([label, one], at) => [
         ...(before.has(label) ? [] : [holding(entries.toSpliced(at, 1))]),
-        ...lacking(collection, before.get(label), one).map((less) => holding(entries.with(at, [label, less])))
+        ...lacking(collection, before.get(label), one, incidental).map((less) =>
+          holding(entries.with(at, [label, less]))
+        )
       ]),
       ...[...before].flatMap((entry) => (new Map(entries).has(entry[0]) ? [] : [holding([...entries, entry])]))
     ]
   })
 ]
 
-/** Whether a read could tell that the request was not carried out. */
-const canBeChecked = ({ design, request, old, asked }: Occasion): boolean => {
-  const tree = request.method === "PATCH" ? asked() : undefined
-  return tree === undefined || lacking(design.shape, old, tree).length > 0
+/** Whether a read could tell that the request was not carried out. Nobody expects a stable write to drop gated values. */
+const canBeChecked = ({ design, request: { method, version }, old, next }: Occasion): boolean => {
+  const tree = method === "PATCH" ? next() : undefined
+  return tree === undefined || lacking(design.shape, old, tree, version === "stable" ? gatedRoles : []).length > 0
 }
 
 const page = '<?xml version="1.0"?><html xmlns="http://www.w3.org/1999/xhtml"><body>Not Found</body></html>'

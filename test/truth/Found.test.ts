@@ -96,3 +96,19 @@ test("a gate's write that was ignored is repeated with the changes that no read 
   ])
   expect(held).toEqual({ risk: "high", audit: null, pin: "2" })
 })
+
+test("an import that only adopts a value keeps the plan's promise about provider_gates", async () => {
+  const config = ProviderConfig.make({ use_beta: Attribute.optional(Schema.Boolean) })
+  const gate = config.gate("beta", { enable: "use_beta", default: "open" })
+  const fields = {
+    note: required,
+    image: Attribute.optional(Schema.String, { unread: true, replace: true }),
+    grade: Attribute.optional(Schema.String, { gate, default: "standard" })
+  }
+  const beta = { read: () => ({ grade: "standard" }), write: () => {} }
+  const { resource, objects } = Memory.resource("thing", fields, { beta })
+  objects.set("1", { note: "n" })
+  await Scenario.run(Provider.make("demo", { config, resources: [resource] }), [
+    { import: { [address]: "1" }, resources: { [address]: { note: later("n"), image: "i", grade: "standard" } } }
+  ])
+})

@@ -100,8 +100,8 @@ export class Service {
     return String(tree.id)
   }
 
-  #writing({ file }: Tree, made: Set<unknown>, by: Trees.Writing["by"], design = this.#design): Trees.Writing {
-    return { design, file, made, by, serial: () => ++this.#serial }
+  #writing({ file }: Tree, made: Set<unknown>, by: Trees.Writing["by"]): Trees.Writing {
+    return { design: this.#design, file, made, by, serial: () => ++this.#serial }
   }
 
   #store(host: string, tree: Tree, old: Stored | undefined, visibleAt: number): void {
@@ -123,11 +123,11 @@ export class Service {
     return Trees.show(design.shape, tree, { design, dice: this.#dice, beta: version === "beta", made })
   }
 
-  #written({ version, body = {} }: Request, old: Stored | undefined, made: Set<unknown>, design = this.#design): Tree {
-    const { shape, manners } = design
+  #written({ version, body = {} }: Request, old: Stored | undefined, made: Set<unknown>): Tree {
+    const { shape, manners } = this.#design
     return old && version === "beta" && !manners.unmixed
       ? Trees.writeGated(shape, old.tree, body)
-      : { ...Trees.write(shape, old?.tree, body, this.#writing(body, made, version, design)), file: body.file }
+      : { ...Trees.write(shape, old?.tree, body, this.#writing(body, made, version)), file: body.file }
   }
 
   #act(request: Request, made: Set<unknown>, instead?: Tree): Response {
@@ -160,14 +160,12 @@ export class Service {
   #occasion(request: Request, { variant }: Faults.Fault, made: Set<unknown>): Faults.Occasion {
     const old = this.#find(request, request.id)
     const writes = request.method === "POST" || (request.method === "PATCH" && old !== undefined)
-    const harmless: Design = { ...this.#design, manners: { ...this.#design.manners, drops: "none" } }
     return {
       design: this.#design,
       request,
       pick: (choices) => choices[variant % choices.length],
       old: old?.tree,
       next: () => (writes ? this.#written(request, old, made) : undefined),
-      asked: () => (writes ? this.#written(request, old, made, harmless) : undefined),
       act: (instead) => this.#act(request, made, instead),
       view: (tree) => this.#view(request, tree, made),
       later: (run) => this.#jobs.push({ due: this.#now() + 1500, run }),

@@ -16,7 +16,8 @@
  * Left out, because no provider could get it right:
  * - The object of a create whose reply is lost: nobody learns the id. The apply must fail, and the operator deletes it.
  * - A create that is accepted and not carried out, if its object has an address: that stays in state, as tainted.
- * - An update whose reply shows what the service did not keep, and an ignored one that changes only unread values.
+ * - An update whose reply shows what the service did not keep.
+ * - An ignored update that changes only unread values, the order of a keyed list, or what the plan left unknown.
  * - Keeping a write-only value from a PUT while its version is the same: a PUT may erase what it leaves out.
  * - Drift in an unread value, and a configuration that differs from an imported object in one: nothing shows it.
  * - Drift that sets a gated value which was empty, and drift while a setting is unknown: the service is not asked.
