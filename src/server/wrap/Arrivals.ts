@@ -9,11 +9,12 @@ import * as Value from "../../model/value/Value.ts"
 import * as Calls from "../protocol/Calls.ts"
 import { fromCapabilities, toDeferred, toValue } from "../protocol/Convert.ts"
 import * as Protobuf from "../protocol/Protobuf.ts"
+import { bodyOf } from "./ChildSchema.ts"
+import * as Gating from "./Gating.ts"
 import * as Link from "./Link.ts"
 import * as Marks from "./Marks.ts"
 import * as Places from "./Places.ts"
 import type { Intercept, Wrapper } from "./Subject.ts"
-import { isError } from "./Validators.ts"
 import { locate } from "./Whereabouts.ts"
 
 /** The target of an object of a type that only we have, which keeps it in an attribute. */
@@ -56,21 +57,19 @@ export const make = ({ protocol, link, configuration }: Wrapper): ReadonlyArray<
     }
     // Field 1 is each imported object, and its field 3 the private bytes. Of two fields with one number, the last counts.
     return Protobuf.rewrite(yield* subject.ask(Import.path, bytes), 1, (object) => {
-      const own = Protobuf.split(object).findLast(({ number }) => number === 3)?.body ?? new Uint8Array()
-      return Buffer.concat([object, Protobuf.single(3, Protobuf.bytes, Marks.put(here, own))])
+      return Buffer.concat([object, Protobuf.single(3, Protobuf.bytes, Marks.put(here, bodyOf(object, 3)))])
     })
   })
 
-  /** It comes with no private bytes, and so before the guard. Only an upgrade from an older version may need settings. */
+  /** An upgrade has no private bytes, so its target cannot be checked. Only one from an older version may need settings. */
   const upgrade: Intercept = Effect.fnUntraced(function* (subject, bytes) {
-    const configured = configuration.current()
     if (subject.replacement) return yield* subject.replacement(Upgrade.path, bytes)
     const isOld = (Upgrade.request.decode(bytes).version ?? 0) < (yield* subject.described).version
-    const isOpen = subject.gated.whole.every(({ gate }) => configured?.runtime.decide(gate).state === "open")
+    const isOpen = Gating.isOpen(subject.gated, configuration.current()?.runtime)
     if (!isOld && isOpen) return yield* link.call(Upgrade.path, bytes, subject.cancelled)
     // A child that was never configured can send nothing, so it is tried first.
     const unconfigured = yield* link.spare(Upgrade.path, bytes)
-    if (unconfigured && !Upgrade.reply.decode(unconfigured).diagnostics?.some(isError)) return unconfigured
+    if (unconfigured && !Upgrade.reply.decode(unconfigured).diagnostics?.some(Link.isError)) return unconfigured
     yield* subject.admit({ patience: Admission.cannotWait("upgrade the state of"), needs: subject.gated.whole })
     return yield* subject.ask(Upgrade.path, bytes)
   })

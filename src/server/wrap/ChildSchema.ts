@@ -49,7 +49,8 @@ const toBlock = ({ attributes, blocks = [], ...notes }: Messages.Block = {}): Wi
 
 const text = new TextDecoder()
 
-const bodyOf = (message: Uint8Array, number: number): Uint8Array =>
+/** The bytes of one field of a message, or none. */
+export const bodyOf = (message: Uint8Array, number: number): Uint8Array =>
   Protobuf.split(message).findLast((field) => field.number === number)?.body ?? new Uint8Array()
 
 /** The name in an entry of a map, or in a message that starts with one. */

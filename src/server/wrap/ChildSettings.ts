@@ -1,4 +1,4 @@
-/** Between the provider block as the child has it and our settings, which share most of their names. */
+/** Translates between the child's provider block and our settings, which share most of their names. */
 
 import * as Addresses from "../../config/Addresses.ts"
 import * as Declaration from "../../config/Declaration.ts"
@@ -39,7 +39,7 @@ export const secrets = (block: Wire.Block, written: Value.Value): ReadonlyArray<
       : []
   )
 
-/** For the settings of the methods, what the child gets in place of their values. */
+/** What the child gets so that it uses the chosen methods: null for the others' settings, and each selecting flag spelt out. */
 const byMethod = ({ declaration, choices, setting }: Resolved): ReadonlyMap<string, boolean | null> => {
   const imposed = new Map<string, boolean | null>()
   const chosen: Array<Declaration.Method> = []
@@ -89,6 +89,7 @@ const overridden = (outcome: Resolver.Outcome, targets: ReadonlyArray<string>): 
   return Object.assign({}, own, ...inside.map((inner) => overridden(inner, targets)))
 }
 
+/** The block and the variables that the child is to be configured with. */
 export const hand = (resolved: Resolved, child: Child): Handed => {
   const { block, written, targets, connection = { allExcept: [] }, credentials = [], environment } = child
   const { root, alternatives } = resolved.declaration
@@ -103,9 +104,7 @@ export const hand = (resolved: Resolved, child: Child): Handed => {
   if (credentials.some(isOwn))
     for (const name of credentials)
       if (!isOwn(name) && Resolver.isGiven(resolved.setting(name))) imposed.set(name, null)
-  const grouped = [...alternatives.values()].flatMap((methods) =>
-    Object.values(methods).flatMap(Declaration.settingsOf)
-  )
+  const grouped = Declaration.settingsOfGroup(resolved.declaration)
   const names = Places.names(block)
   const handed = new Map(names.map((name) => [name, Value.get(written, name)]))
   const changes: Record<string, string | undefined> = {}

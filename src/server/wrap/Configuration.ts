@@ -9,8 +9,6 @@ import { Environment } from "../../config/Host.ts"
 import { waiversOf } from "../../config/Review.ts"
 import type { Described } from "../../kinds/runtime/Reply.ts"
 import type { Runtime } from "../../kinds/runtime/Runtime.ts"
-import * as Diagnostic from "../../model/diagnostic/Diagnostic.ts"
-import * as Prose from "../../model/diagnostic/Prose.ts"
 import type * as Waivers from "../../model/rules/Waivers.ts"
 import * as Value from "../../model/value/Value.ts"
 import type { Provider } from "../../provider/Provider.ts"
@@ -23,12 +21,9 @@ import type * as Messages from "../protocol/Messages.ts"
 import type { Protocol } from "../protocol/Protocol.ts"
 import type { ChildSchema } from "./ChildSchema.ts"
 import * as ChildSettings from "./ChildSettings.ts"
-import * as Fit from "./Fit.ts"
 import * as Link from "./Link.ts"
 import * as Places from "./Places.ts"
-import { isError } from "./Validators.ts"
-
-type Said = ReadonlyArray<Messages.Diagnostic>
+import * as Validators from "./Validators.ts"
 
 export interface Configured {
   readonly runtime: Runtime
@@ -37,7 +32,8 @@ export interface Configured {
   /** The settings that the child needs and that are unknown. */
   readonly waitsFor: ReadonlyArray<string>
   /** Configures the child, once. Gives its warnings to the first caller, and fails with its errors for each. */
-  readonly ready: Link.Asking<Said>
+  readonly ready: Link.Asking<Link.Said>
+  /** Whether `ready` has been run, even if it failed. */
   isReady(): boolean
   /** Asks the configured child, once, for the service's own id. Undefined if the declaration has no way to. */
   readonly identify: Link.Asking<string | null> | undefined
@@ -59,30 +55,6 @@ export interface Parts {
   session(): Promise<Session>
 }
 
-const badWaivers = (
-  provider: Provider,
-  schema: ChildSchema,
-  { names, origin }: Waivers.Listed
-): ReadonlyArray<Diagnostic.Diagnostic> => {
-  if (names.length === 0) return []
-  const ours = ProviderSettings.catalog(provider)
-  return names.flatMap((name) => {
-    const [type = "", ...path] = name.split(".")
-    if (ours.has(name) || path.length === 0) return []
-    const kinds = (["resources", "dataSources", "ephemeralResources", "listResources", "actions"] as const).filter(
-      (kind) => schema.has(kind, type)
-    )
-    const [problem, ...others] = (kinds.length > 0 ? kinds : (["resources"] as const)).map((kind) =>
-      Fit.unknownName(schema, { kind, type, path })
-    )
-    if (problem === undefined || others.includes(undefined)) return []
-    return Diagnostic.error(
-      "ignore_validation names no attribute or rule",
-      `ignore_validation from ${origin} names ${Prose.quote(name)}. ${problem}`
-    )
-  })
-}
-
 const readId = Effect.fnUntraced(function* (
   { link, protocol }: Parts,
   schema: ChildSchema,
@@ -92,7 +64,7 @@ const readId = Effect.fnUntraced(function* (
   const { block, type } = schema.of("dataSources", dataSource) as Described
   const request = Read.request.encode({ typeName: dataSource, config: toValue(type, Places.blank(block)) })
   const { value, diagnostics = [] } = Read.reply.decode(yield* link.call(Read.path, request))
-  if (diagnostics.some(isError))
+  if (diagnostics.some(Link.isError))
     return yield* new Link.Refusal({ said: diagnostics.map((one) => ({ ...one, path: undefined })) })
   const id = Value.get(yield* fromValue(type, value, "result"), attribute)
   return typeof id === "string" && id !== "" ? id : null
@@ -160,7 +132,7 @@ export const make = (parts: Parts): Configuration => {
           // The reply goes with a call about an object, in which the path of a setting would point at nothing.
           for (const { summary = "", detail = "", severity } of diagnostics)
             said.push({ severity, summary: session.scrub(summary), detail: session.scrub(detail) })
-          if (said.some(isError)) return yield* new Link.Refusal({ said })
+          if (said.some(Link.isError)) return yield* new Link.Refusal({ said })
         }
         return said
       })
@@ -170,7 +142,10 @@ export const make = (parts: Parts): Configuration => {
       const identify = source && (yield* Effect.cached(Effect.andThen(handedOver, readId(parts, schema, source))))
       configured = { runtime, targets, waitsFor: handed.waitsFor, isReady: () => isReady, ready, identify }
       return Configure.reply.encode({
-        diagnostics: toDiagnostics([...diagnostics, ...badWaivers(provider, schema, runtime.waivers)], type)
+        diagnostics: toDiagnostics(
+          [...diagnostics, ...Validators.strayWaivers(provider, schema, runtime.waivers)],
+          type
+        )
       })
     }),
     current: () => configured,

@@ -1,5 +1,6 @@
 /** Which gates one of the child's types, or a value in its configuration, needs. */
 import * as Consent from "../../gates/Consent.ts"
+import type { Guarded } from "../../guard/Admission.ts"
 import type { Gate } from "../../model/schema/References.ts"
 import type * as Wire from "../../model/schema/Wire.ts"
 import * as Path from "../../model/value/Path.ts"
@@ -40,7 +41,11 @@ export const of = (gated: ReadonlyArray<Gating>, kind: Kinds.Key, type: string):
   }
 }
 
-/** An unknown counts, without being certain, and so does one around the gated place. */
+/** Whether every gate that the whole type is behind is open. */
+export const isOpen = ({ whole }: Gated, runtime: Guarded["runtime"] | undefined): boolean =>
+  whole.every(({ gate }) => runtime?.decide(gate).state === "open")
+
+/** The gated paths that a configuration sets. An unknown at such a path, or around one, is a need that is not certain. */
 export const valueNeeds = ({ paths }: Gated, block: Wire.Block, config: Value.Value): ReadonlyArray<Consent.Need> =>
   Places.set(block, config).flatMap((place) => {
     const certain = !Value.isUnknown(Value.bare(place.value))

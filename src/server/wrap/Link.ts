@@ -4,7 +4,7 @@ import * as Effect from "effect/Effect"
 import * as Semaphore from "effect/Semaphore"
 import type { Failure } from "../../model/diagnostic/Diagnostic.ts"
 import { GetProviderSchema } from "../protocol/calls/GetProviderSchema.ts"
-import type * as Messages from "../protocol/Messages.ts"
+import * as Messages from "../protocol/Messages.ts"
 import * as Method from "../protocol/Method.ts"
 import * as Protobuf from "../protocol/Protobuf.ts"
 import type { Protocol } from "../protocol/Protocol.ts"
@@ -48,8 +48,13 @@ export const codec = <C extends Method.Any>(
 export const isNull = (sent: Messages.DynamicValue | undefined): boolean =>
   sent?.msgpack?.length ? sent.msgpack.length === 1 && sent.msgpack[0] === 0xc0 : (sent?.json ?? "null") === "null"
 
+/** Diagnostics as the child sends them. */
+export type Said = ReadonlyArray<Messages.Diagnostic>
+
+export const isError = ({ severity }: Messages.Diagnostic): boolean => severity === Messages.severity.error
+
 /** The child's own errors, which go to the CLI as it worded them. */
-export class Refusal extends Data.TaggedError("Refusal")<{ readonly said: ReadonlyArray<Messages.Diagnostic> }> {}
+export class Refusal extends Data.TaggedError("Refusal")<{ readonly said: Said }> {}
 
 /** A step in the answer to a call. The wrapper or the child may refuse it, and the child may die or answer with a status. */
 export type Asking<A> = Effect.Effect<A, Failure | Refusal | Crash | Status>
@@ -66,7 +71,7 @@ export interface Link {
   child(): Child
   call(path: string, request: Uint8Array, cancelled?: AbortSignal): Asking<Uint8Array>
   readonly schema: Asking<ChildSchema.ChildSchema>
-  /** The same from the child itself, for the CLI. With SDKv2, the variables that are set decide what is required. */
+  /** The running child's schema, never the one saved at build: with SDKv2, the variables that are set decide what is required. */
   readonly offered: Asking<ChildSchema.ChildSchema>
   /** Has a new child answer from now on, since a process keeps the variables that it was started with. */
   restart(variables: Variables): Asking<void>

@@ -46,7 +46,7 @@ export const absent = ({ attribute, inner, nesting }: Member): Value.Value => {
 export const blank = (block: Wire.Block): Value.Value =>
   new Map(names(block).map((name) => [name, absent(member(block, name) as Member)]))
 
-export const isSet = ({ attribute, nesting }: Member, given: Value.Value): boolean => {
+const isSet = ({ attribute, nesting }: Member, given: Value.Value): boolean => {
   const value = Value.bare(given)
   if (value === null || Value.isUnknown(value) || attribute || nesting === "single") return value !== null
   if (nesting !== "group") return Value.size(value) > 0

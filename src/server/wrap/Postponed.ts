@@ -19,7 +19,6 @@ import * as Link from "./Link.ts"
 import type { Marks } from "./Marks.ts"
 import * as Places from "./Places.ts"
 import type { Subject } from "./Subject.ts"
-import { isError } from "./Validators.ts"
 
 /** The configuration, with an unknown for each attribute that the child may yet fill in. */
 export const withGaps = (
@@ -38,7 +37,7 @@ const hasWriteOnly = (block: Wire.Block): boolean =>
     return attribute?.writeOnly || (inner && hasWriteOnly(inner))
   })
 
-/** By which a later call can tell a configuration. It leaves out write-only values, which a digest would open to guessing. */
+/** A digest by which a later call recognises a configuration. It leaves out write-only values, which could be guessed from it. */
 export const digestOf: (
   subject: Subject,
   config: Messages.DynamicValue | undefined
@@ -85,7 +84,7 @@ export const plan = (
     const { waitsFor } = yield* subject.guarded
     // Behind a gate that is undecided, even a plan may be a request.
     const answered = waitsFor.length > 0 ? yield* link.spare(Plan.path, bytes) : undefined
-    if (answered && !Plan.reply.decode(answered).diagnostics?.some(isError)) return answered
+    if (answered && !Plan.reply.decode(answered).diagnostics?.some(Link.isError)) return answered
 
     const [until, why] =
       waitsFor.length > 0

@@ -10,6 +10,7 @@ import * as Diagnostic from "../../model/diagnostic/Diagnostic.ts"
 import * as Value from "../../model/value/Value.ts"
 import * as Calls from "../protocol/Calls.ts"
 import { fromCapabilities, toDeferred } from "../protocol/Convert.ts"
+import * as Gating from "./Gating.ts"
 import * as Link from "./Link.ts"
 import * as Marks from "./Marks.ts"
 import * as Postponed from "./Postponed.ts"
@@ -49,7 +50,7 @@ export const make = ({ protocol, link }: Wrapper): ReadonlyArray<readonly [strin
           })
     const { value, deferred, diagnostics: said = [] } = Read.reply.decode(reply)
     yield* subject.concealInReply(value)
-    const failed = said.some(Validators.isError)
+    const failed = said.some(Link.isError)
     if (!failed && Link.isNull(value)) yield* subject.report(target.doubts(marks.spelling))
     // Only a read that reached the service records the target. A replacement of ours answers even while it has to wait.
     const unread = call.waitsFor.length > 0
@@ -69,7 +70,7 @@ export const make = ({ protocol, link }: Wrapper): ReadonlyArray<readonly [strin
     yield* subject.conceal(request.prior, request.config)
     // The child may send requests as it plans, so it is not asked while it cannot be configured or its type is gated.
     const waits = call.waitsFor.length > 0
-    const held = waits || subject.gated.whole.some(({ gate }) => call.runtime.decide(gate).state !== "open")
+    const held = waits || !Gating.isOpen(subject.gated, call.runtime)
     let reply = yield* held && !subject.replacement
       ? Postponed.plan(link, Plan, subject, sent, outcome === "defer" ? undefined : marks)
       : subject.ask(Plan.path, sent)
@@ -126,7 +127,7 @@ export const make = ({ protocol, link }: Wrapper): ReadonlyArray<readonly [strin
     yield* subject.concealInReply(value)
     // A write that failed has not found the object, so the spelling of its target is left for a read to renew.
     const place = action !== "create" && marks.target ? { target: marks.target, spelling: marks.spelling } : here
-    return mark(reply, { ...place, applied: diagnostics.some(Validators.isError) ? undefined : applied })
+    return mark(reply, { ...place, applied: diagnostics.some(Link.isError) ? undefined : applied })
   })
 
   return [

@@ -33,7 +33,7 @@ export const make = ({
       const ask = (request: Uint8Array) => link.call(Validate.path, request, subject.cancelled)
       const said = (reply: Uint8Array) => Validate.reply.decode(reply).diagnostics ?? []
       const reply = yield* ask(bytes)
-      if (!said(reply).some(Validators.isError)) return reply
+      if (!said(reply).some(Link.isError)) return reply
       const { block, type, value } = yield* subject.decode(config)
       const given: Validators.Case = {
         type: subject.type,
@@ -70,7 +70,7 @@ export const make = ({
   }
 
   const Close = Link.codec(Calls.CloseEphemeralResource, protocol)
-  /** The CLI also closes what we answered for, and a child that was never configured has opened nothing. */
+  /** The CLI also closes one that had to wait and was never opened. A child that was never configured is not told of that. */
   const close: Intercept = (_, bytes) =>
     configuration.current()?.isReady() ? link.call(Close.path, bytes) : Effect.succeed(new Uint8Array())
 

@@ -6,14 +6,17 @@
 import * as Effect from "effect/Effect"
 import * as Diagnostic from "../../model/diagnostic/Diagnostic.ts"
 import * as Prose from "../../model/diagnostic/Prose.ts"
+import type * as Waivers from "../../model/rules/Waivers.ts"
 import type * as Wire from "../../model/schema/Wire.ts"
 import type { Value } from "../../model/value/Value.ts"
+import type { Provider } from "../../provider/Provider.ts"
+import * as ProviderSettings from "../../provider/ProviderSettings.ts"
 import { toDiagnostics } from "../protocol/Convert.ts"
-import * as Messages from "../protocol/Messages.ts"
-import type { Asking } from "./Link.ts"
+import type * as Messages from "../protocol/Messages.ts"
+import type { ChildSchema } from "./ChildSchema.ts"
+import * as Fit from "./Fit.ts"
+import { type Asking, isError, type Said } from "./Link.ts"
 import * as Places from "./Places.ts"
-
-type Said = ReadonlyArray<Messages.Diagnostic>
 
 export interface Case {
   readonly type: string
@@ -25,8 +28,6 @@ export interface Case {
   readonly variable: string
   validate(config: Value): Asking<Said>
 }
-
-export const isError = ({ severity }: Messages.Diagnostic): boolean => severity === Messages.severity.error
 
 /** Each further question costs a call, and the likeliest values are asked about first. */
 const mostProbes = 40
@@ -54,7 +55,7 @@ export const inUse = (
 const about = Effect.fnUntraced(function* ({ block, config, validate }: Case, errors: Said, name: string) {
   const masked = Places.map(block, config, (value, place) => (place.name === name ? Places.absent(place) : value))
   const left = (yield* validate(masked)).filter(isError)
-  // The same words may be said of two attributes, so each error that is left vouches for one, at its own path if it can.
+  // The same words may be said of two attributes, so each error that is left is matched to one of the first, by path if it can be.
   const staying = new Set<Messages.Diagnostic>()
   for (const one of left) {
     const alike = errors.filter((error) => !staying.has(error) && textOf(error) === textOf(one))
@@ -114,3 +115,28 @@ export const review: (given: Case, said: Said) => Asking<Said> = Effect.fnUntrac
   }
   return said.flatMap((one) => revised.get(one) ?? [one])
 })
+
+/** An error for each waiver that names neither a rule of ours nor an attribute of the child. */
+export const strayWaivers = (
+  provider: Provider,
+  schema: ChildSchema,
+  { names, origin }: Waivers.Listed
+): ReadonlyArray<Diagnostic.Diagnostic> => {
+  if (names.length === 0) return []
+  const ours = ProviderSettings.catalog(provider)
+  return names.flatMap((name) => {
+    const [type = "", ...path] = name.split(".")
+    if (ours.has(name) || path.length === 0) return []
+    const kinds = (["resources", "dataSources", "ephemeralResources", "listResources", "actions"] as const).filter(
+      (kind) => schema.has(kind, type)
+    )
+    const [problem, ...others] = (kinds.length > 0 ? kinds : (["resources"] as const)).map((kind) =>
+      Fit.unknownName(schema, { kind, type, path })
+    )
+    if (problem === undefined || others.includes(undefined)) return []
+    return Diagnostic.error(
+      "ignore_validation names no attribute or rule",
+      `ignore_validation from ${origin} names ${Prose.quote(name)}. ${problem}`
+    )
+  })
+}

@@ -1,10 +1,11 @@
-/** Puts one of the child's objects before the target guard. Its target is in our marks, and the service's id comes from a data source. */
+/** Checks the target of one of the child's objects. Its target is in our marks, and the service's id comes from a data source. */
 import * as Effect from "effect/Effect"
 import { targetId } from "../../guard/Moves.ts"
 import * as TargetGuard from "../../guard/TargetGuard.ts"
 import * as Value from "../../model/value/Value.ts"
 import type * as Messages from "../protocol/Messages.ts"
-import type * as Link from "./Link.ts"
+import * as Gating from "./Gating.ts"
+import * as Link from "./Link.ts"
 import type { Marks } from "./Marks.ts"
 import type { Subject } from "./Subject.ts"
 
@@ -49,17 +50,13 @@ export const locate: (subject: Subject, marks: Marks, shown?: Value.Value) => Li
       )
     let target = guardOf(marks.target)
     yield* subject.report(target.refusals)
-    if (
-      identify &&
-      waitsFor.length === 0 &&
-      subject.gated.whole.every(({ gate }) => runtime.decide(gate).state === "open")
-    ) {
+    if (identify && waitsFor.length === 0 && Gating.isOpen(subject.gated, runtime)) {
       // Credentials that may not ask can still work on an object that was never tied to an id.
       id = yield* marks.target?.[targetId]
         ? identify
         : Effect.catchIf(
             identify,
-            (error) => "said" in error,
+            (error) => error instanceof Link.Refusal,
             () => Effect.succeed(null)
           )
       target = guardOf(marks.target)
