@@ -5,10 +5,7 @@ import { isSecretName } from "../../config/Secrecy.ts"
 import { isName } from "../../model/schema/Declare.ts"
 import * as Wire from "../../model/schema/Wire.ts"
 import * as Type from "../../model/value/Type.ts"
-import { literal } from "../../stages/generate/Code.ts"
-
-const record = (entries: ReadonlyArray<string>): string =>
-  entries.length === 0 ? "{}" : `{\n${entries.join(",\n").replace(/^/gm, "  ")}\n}`
+import { type Code, call, code, print } from "../../stages/generate/Code.ts"
 
 const primitives = {
   string: "Schema.String",
@@ -17,45 +14,44 @@ const primitives = {
   dynamic: "Schema.Unknown"
 }
 
-const holds = (type: Type.Type): string => {
-  if ("element" in type) return `Attribute.${type.kind}(${holds(type.element)})`
-  if (type.kind === "tuple") return `Attribute.tuple([${type.elements.map(holds).join(", ")}])`
-  if (type.kind !== "object") return primitives[type.kind]
-  return `Attribute.struct(${record(Array.from(type.attributes, ([name, one]) => `${name}: ${holds(one)}`))})`
-}
-
-const withOptions = (options: Readonly<Record<string, string | number | boolean | undefined>>): string => {
-  const given = Object.entries(options).flatMap(([name, value]) =>
-    value ? `${name}: ${typeof value === "string" ? literal(value) : value}` : []
-  )
-  return given.length > 0 ? `, ${record(given)}` : ""
+const holds = (type: Type.Type): Code => {
+  if ("element" in type) return call(`Attribute.${type.kind}`, holds(type.element))
+  if (type.kind === "tuple") return call("Attribute.tuple", type.elements.map(holds))
+  if (type.kind !== "object") return code(primitives[type.kind])
+  return call("Attribute.struct", Object.fromEntries(Array.from(type.attributes, ([name, one]) => [name, holds(one)])))
 }
 
 /** Few providers mark their secrets. A map of variables, headers or parameters is where one is usually put. */
 const looksSecret = (name: string, { type }: Wire.Attribute): boolean =>
   type.kind === "string" ? isSecretName(name) : type.kind === "map" && /(^|_)(env|headers|parameters)$/.test(name)
 
-const attribute = (name: string, one: Wire.Attribute, isTop: boolean): string => {
+const attribute = (name: string, one: Wire.Attribute, isTop: boolean): Code => {
   const { type, nested, required, description } = one
-  const object = nested && `Attribute.object(${record(members({ attributes: nested.attributes, blocks: new Map() }))})`
+  const object = nested && call("Attribute.object", members({ attributes: nested.attributes, blocks: new Map() }))
   const held =
-    nested && nested.nesting !== "single" ? `Attribute.${nested.nesting}(${object})` : (object ?? holds(type))
+    nested && nested.nesting !== "single" ? call(`Attribute.${nested.nesting}`, object) : (object ?? holds(type))
   // SDKv2 says "required" of a setting that one of its variables could supply. The child still demands what it lacks.
   const mode = required && !isTop ? "required" : "optional"
-  return `Attribute.${mode}(${held}${withOptions({ description, sensitive: one.sensitive || one.writeOnly || looksSecret(name, one) })})`
+  const sensitive = one.sensitive || one.writeOnly || looksSecret(name, one)
+  return call(`Attribute.${mode}`, held, { description: description || undefined, sensitive: sensitive || undefined })
 }
 
-const block = ({ nesting, maxItems, block: inner }: Wire.NestedBlock): string => {
+const block = ({ nesting, maxItems, block: inner }: Wire.NestedBlock): Code => {
   const builder = nesting === "list" && maxItems === 1 ? "one" : nesting
-  const most = builder === "list" || builder === "set" ? maxItems : undefined
-  return `Block.${builder}(${record(members(inner))}${withOptions({ description: inner.description, maxItems: most })})`
+  const most = (builder === "list" || builder === "set") && maxItems
+  return call(`Block.${builder}`, members(inner), {
+    description: inner.description || undefined,
+    maxItems: most || undefined
+  })
 }
 
-const members = ({ attributes, blocks }: Wire.Block, isTop = false): ReadonlyArray<string> =>
-  [
-    ...Array.from(attributes, ([name, one]) => `${name}: ${attribute(name, one, isTop)}`),
-    ...Array.from(blocks, ([name, one]) => `${name}: ${block(one)}`)
-  ].sort()
+const members = ({ attributes, blocks }: Wire.Block, isTop = false): Readonly<Record<string, Code>> =>
+  Object.fromEntries(
+    [
+      ...Array.from(attributes, ([name, one]) => [name, attribute(name, one, isTop)] as const),
+      ...Array.from(blocks, ([name, one]) => [name, block(one)] as const)
+    ].sort(([a], [b]) => (a < b ? -1 : 1))
+  )
 
 /** In an object literal, `__proto__` is no key. */
 const canName = (name: string): boolean => isName(name) && name !== "__proto__"
@@ -87,7 +83,7 @@ export const write = (provider: Wire.Block): Written => {
   )
   const kept = <A>(all: ReadonlyMap<string, A>) => new Map([...all].filter(([name]) => !leftOut.includes(name)))
   return {
-    code: record(members({ attributes: kept(provider.attributes), blocks: kept(provider.blocks) }, true)),
+    code: print(members({ attributes: kept(provider.attributes), blocks: kept(provider.blocks) }, true)),
     leftOut
   }
 }

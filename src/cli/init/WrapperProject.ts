@@ -128,7 +128,9 @@ export const make = async (
   const { code, leftOut } = DeclarationText.write(child.schema.provider().block)
   const { address, version } = releaseOf(child.path)
   const ready = await isReady(child, name, address)
-  const wrapped = `--wrapped ${Shell.quote(isAbsolute(given) ? child.path : `./${relative(folder, child.path)}`.replace(/^\.\/(?=\.\.\/)/, ""))}`
+  const fromFolder = relative(folder, child.path).replaceAll(sep, "/")
+  const path = isAbsolute(given) ? child.path : fromFolder.startsWith("../") ? fromFolder : `./${fromFolder}`
+  const wrapped = `--wrapped ${Shell.quote(path)}`
   const release = `${address ? ` --source ${address}` : ""}${version ? ` --release ${version}` : ""}`
   return {
     leftOut: ready ? [] : leftOut,
