@@ -36,6 +36,14 @@ const namedIn = ({ name }: Gate, list: Value.Value): Value.Value => {
   return Value.isKnown(list) ? null : Value.unknown
 }
 
+/** Whether a gate is open when the operator sets nothing. The default of one of its settings counts as a value. */
+export const isOpenByDefault = (declaration: Resolver.Declared, gate: Gate): boolean => {
+  const usual = (name: string | undefined): Value.Value =>
+    name === undefined ? null : Resolver.fieldOf(declaration, name).fallback
+  const flag = gate.listed ? namedIn(gate, usual(gate.enable)) : usual(gate.enable)
+  return usual(gate.disable) !== true && (flag ?? gate.default === "open") === true
+}
+
 const listInWords = (gate: Gate, { name, answers: [first] }: Resolver.Outcome, named: boolean): string =>
   first === undefined
     ? `${name} is not set`

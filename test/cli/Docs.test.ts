@@ -5,7 +5,7 @@ import { beforeAll, beforeEach, describe, expect, test, vi } from "vitest"
 import { parse } from "yaml"
 import * as Docs from "../../src/cli/Docs.ts"
 import * as internals from "../../src/cli/Internals.ts"
-import { Attribute, Provider } from "../../src/index.ts"
+import { Attribute, Provider, ProviderConfig } from "../../src/index.ts"
 import { root, scratch } from "../support/Build.ts"
 import * as Memory from "../support/Memory.ts"
 import odd, { loads } from "./DocsProvider.ts"
@@ -18,10 +18,10 @@ beforeEach(() => {
     vi.spyOn(console, stream).mockImplementation((line) => void printed.push(line))
 })
 
-const project = (files: Record<string, string> = {}) => {
+const project = (files: Record<string, string | Uint8Array> = {}) => {
   const folder = scratch()
   const at = (path: string) => join(folder, path)
-  const write = (path: string, text: string) => {
+  const write = (path: string, text: string | Uint8Array) => {
     Fs.mkdirSync(dirname(at(path)), { recursive: true })
     Fs.writeFileSync(at(path), text)
   }
@@ -38,6 +38,17 @@ const project = (files: Record<string, string> = {}) => {
       Docs.update({ provider, internals }, at("my provider.ts"), { out: at("docs"), check })
   }
 }
+
+test("a gate that its list names by default is shown as open", async () => {
+  const { docs, read } = project()
+  const config = ProviderConfig.make({
+    features: Attribute.optional(Attribute.set(Schema.String), { default: ["Glow"] })
+  })
+  for (const name of ["glow", "tint"]) config.feature(name, { enable: "features", default: "closed" })
+  await docs(false, Provider.make("lamp", { config }))
+  expect(read("docs/index.md")).toMatch(/Glow features are allowed .* set `features` without `"glow"`/)
+  expect(read("docs/index.md")).toMatch(/Tint features are refused .* add `"tint"` to `features`/)
+})
 
 test("a compound import id is shown in its form", async () => {
   const { docs, read } = project()
@@ -122,10 +133,10 @@ describe("the pages", () => {
 })
 
 describe("the folder", () => {
-  test("takes the author's examples, notes and import command, from files with a BOM and CRLF too", async () => {
+  test("takes the author's examples, notes and import command, from files with a BOM, CRLF or UTF-16 too", async () => {
     const { docs, read } = project({
       "examples/resources/odd_thing/resource.tf": "\uFEFF# ```\r\nmain\r\n",
-      "examples/resources/odd_thing/resource-more.tf": "more",
+      "examples/resources/odd_thing/resource-more.tf": Buffer.from("\uFEFFmore", "utf16le"),
       "examples/resources/odd_thing/notes.md": "\uFEFF---\r\nsubcategory: 'A: b'\r\n---\r\n\r\n## Mine\r\n",
       "examples/provider/notes.md": "About it.\n\n---\n\nMore.\n\n---\n",
       "examples/resources/thing/resource.tf": "misplaced"

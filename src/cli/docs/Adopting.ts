@@ -18,7 +18,7 @@ const byId = (type: string, { options }: ResourceDefinition, extra: Extra | unde
     names &&
       (names.length === 1
         ? `The import id is the value of ${values}.`
-        : `The import id has the form ${code(id)}: the values of ${values}, with a slash between them.`),
+        : `The import id has the form ${code(id)}: the values of ${values}, with a slash between them. Write a slash inside one as ${code("%2F")}.`),
     ...(extra?.import
       ? [fence("shell", extra.import)]
       : [

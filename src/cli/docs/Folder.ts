@@ -1,18 +1,17 @@
 /** The docs folder on disk, in which authors' own pages may stand beside the generated ones. */
 import * as Fs from "node:fs"
 import { dirname, join } from "node:path"
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js"
 import * as Kinds from "../../provider/Kinds.ts"
 
 /** How a generated page starts. Only a page that starts so is ever overwritten or removed. */
 export const marker = "---\n# Written by plansafe docs, which overwrites changes to this file."
 
-/** A file's text without a BOM and with LF line ends, or undefined if there is none. */
+/** A file's text, decoded as its BOM says and with LF line ends, or undefined if there is none. */
 export const read = (path: string): string | undefined => {
   if (!Fs.existsSync(path)) return undefined
   try {
-    return Fs.readFileSync(path, "utf8")
-      .replace(/^\uFEFF/, "")
-      .replaceAll("\r\n", "\n")
+    return legacyHookDecode(Fs.readFileSync(path)).replaceAll("\r\n", "\n")
   } catch (error) {
     throw new Error(`Cannot read ${path}, which must be a text file. ${(error as Error).message}`)
   }

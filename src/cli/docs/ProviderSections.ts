@@ -2,6 +2,7 @@
 
 import * as Addresses from "../../config/Addresses.ts"
 import * as Alternatives from "../../config/Alternatives.ts"
+import { isOpenByDefault } from "../../config/Decision.ts"
 import * as Declaration from "../../config/Declaration.ts"
 import { fieldOf } from "../../config/Resolver.ts"
 import type { Source } from "../../config/sources/Loader.ts"
@@ -9,7 +10,7 @@ import * as Prose from "../../model/diagnostic/Prose.ts"
 import * as Field from "../../model/schema/Field.ts"
 import type { Gate } from "../../model/schema/References.ts"
 import { isRequired } from "./Example.ts"
-import { code, join, literal, sentences, table } from "./Markdown.ts"
+import { code, join, literal, numbered, sentences, table } from "./Markdown.ts"
 import { codes } from "./Reference.ts"
 
 type Declared = Declaration.Declaration
@@ -20,7 +21,7 @@ const supported = ({ unsupported }: Declared, methods: Declaration.Methods) =>
 /** The settings that are not implemented, with those that serve only such methods. */
 export const unsupported = (declaration: Declared): ReadonlyArray<string> => {
   const groups = [...declaration.alternatives.values()]
-  const grouped = groups.flatMap(Object.values).flatMap(Declaration.settingsOf)
+  const grouped = Declaration.settingsOfGroup(declaration)
   const useful = groups
     .flatMap((methods) => supported(declaration, methods))
     .flatMap(([, method]) => Declaration.settingsOf(method))
@@ -48,8 +49,8 @@ const place = ({ kind, names, needs, profile, program }: Source): string => {
     return `The same variables in the file ${codes(names)}, if there is one. Nothing in it is expanded.`
   const path = needs.find((name) => name !== profile)
   return sentences([
-    `Every one of these files, whose keys are the settings' names: ${codes(names, "or")} in the working directory, then in each parent up to the repository's root,`,
-    `then ${code(`${program}/config.*`)} with the same endings in ${code("XDG_CONFIG_HOME")} or ${code("~/.config")}, then in ${code("/etc")}.`,
+    `Every one of these files, whose keys are the settings' names: ${codes([...names, `.config/${program}rc.*`], "or")}, also with no ending, in the working directory and then in each parent up to the repository's root;`,
+    `then ${code(`${program}/config.*`)} in ${code("XDG_CONFIG_HOME")} or ${code("~/.config")}, ${code(`~/.${program}rc.*`)} and ${code(`/etc/${program}/config.*`)}.`,
     path && `${code(path)} names one more file, which comes first.`,
     profile &&
       `${code(profile)} picks an entry under their ${code("profiles")}, which ranks just below the source that named it.`
@@ -62,14 +63,12 @@ export const order = (declaration: Declared): string => {
   return join(
     "## Where Settings Come From",
     "The first of these that has a value for a setting wins. A required setting may come from any of them.",
-    [
+    numbered([
       "The provider block.",
       "The setting's environment variables. An empty one is unset.",
       ...sources.map(place),
       "The default."
-    ]
-      .map((text, index) => `${index + 1}. ${text}`)
-      .join("\n"),
+    ]),
     sentences([
       sources.some(({ kind }) => kind !== "custom") && "Paths start at the working directory.",
       ignore &&
@@ -110,19 +109,24 @@ export const alternatives = (declaration: Declared): string =>
   )
 
 /** How to open and close a gate, for any page. */
-export const consent = (declaration: Declared, { name, enable, disable, default: usual, listed }: Gate): string => {
+export const consent = (declaration: Declared, gate: Gate): string => {
+  const { name, enable, disable, listed } = gate
   const variable = (flag: string, value: boolean): string => {
     const [first] = Field.variables(fieldOf(declaration, flag))
     return first === undefined ? "" : ` (or ${code(`${first}=${value}`)})`
   }
   const set = (flag: string, value: boolean) =>
     `${code(`${flag} = ${value}`)} in the provider block${variable(flag, value)}`
-  const isOpen = (enable && !listed ? fieldOf(declaration, enable).fallback : null) ?? usual === "open"
+  const isOpen = isOpenByDefault(declaration, gate)
   return sentences([
     isOpen
       ? `${literal(name)} features are allowed unless they are turned off.`
       : `${literal(name)} features are refused at plan unless they are turned on.`,
-    enable && listed && `To turn them on, add ${code(Prose.quote(name))} to ${code(enable)}.`,
+    enable &&
+      listed &&
+      (isOpen
+        ? `To turn them off, set ${code(enable)} without ${code(Prose.quote(name))}.`
+        : `To turn them on, add ${code(Prose.quote(name))} to ${code(enable)}.`),
     enable && !listed && `To turn them ${isOpen ? "off" : "on"}, set ${set(enable, !isOpen)}.`,
     disable &&
       `${code(`${disable} = true`)}${variable(disable, true)} turns them off from any source, whatever else is set.`

@@ -78,6 +78,7 @@ const item = (name: string, path: string, field: Field.Field, secret: boolean, p
       .map(({ depth, message }) => `${depth > 0 ? "Each" : "It"} ${literal(Prose.sentence(message))}`),
     inheritance(field),
     page.derived?.has(path) ? "Its default depends on other settings." : field.fallback !== null && shown,
+    field.options.implied !== undefined && "If it is not set, the service uses its own default.",
     field.mode === "optionalComputed" && "If it is not set, the provider fills it in.",
     ...sources(field),
     compare === "ignore-case" && "Letter case is ignored.",
@@ -155,6 +156,12 @@ export const parameters = ({ shape }: Field.Root, variadic: string | undefined):
   return join("## Arguments", numbered(items) || "It takes no arguments.", ...inner)
 }
 
+/** The usual messages of these rules describe the failure, which reads wrongly where nothing has failed. */
+const wording: Readonly<Record<string, string>> = {
+  "exactly-one": "Set exactly one of",
+  "at-least-one": "Set at least one of"
+}
+
 /**
  * `holder` is the block that a waiver goes in. `type` is the full name of a type.
  * The rules on and beneath the `hidden` attributes are left out.
@@ -209,10 +216,4 @@ export const rules = (
         ])
       )
   )
-}
-
-/** The usual messages of these rules describe the failure, which reads wrongly where nothing has failed. */
-const wording: Readonly<Record<string, string>> = {
-  "exactly-one": "Set exactly one of",
-  "at-least-one": "Set at least one of"
 }

@@ -2,11 +2,11 @@
  * The command `gates`: all that a provider keeps behind each gate, and the settings that open and close it. It reads
  * only the declarations, so its answer is the same on every machine. `explain` tells whether a gate is open here.
  */
+import { isOpenByDefault } from "../../config/Decision.ts"
 import { fieldOf } from "../../config/Resolver.ts"
 import type { Definition, Kind } from "../../kinds/runtime/Definition.ts"
 import * as Field from "../../model/schema/Field.ts"
 import type { Gate } from "../../model/schema/References.ts"
-import * as Value from "../../model/value/Value.ts"
 import * as Kinds from "../../provider/Kinds.ts"
 import type { Provider } from "../../provider/Provider.ts"
 import * as Gating from "../wrap/Gating.ts"
@@ -99,17 +99,15 @@ const ofChild = (provider: Provider, gate: Gate): Pick<Listed, "gated" | "allExc
 export const list = (provider: Provider): ReadonlyArray<Listed> =>
   provider.declaration.gates.map((gate) => {
     const { name, api, enable, disable } = gate
-    const field = (setting: string): Field.Field => fieldOf(provider.declaration, setting, `The gate ${name}`)
-    const flag = (setting: string): Flag => ({ setting, variables: Field.variables(field(setting)) })
-    // A flag's own default counts as if the operator had set it.
-    const [opens, kills] = [enable, disable].map((setting) => (setting === undefined ? null : field(setting).fallback))
-    const named = [...Value.members(opens ?? null)].some(([, entry]) => entry === name)
-    const open = kills !== true && (typeof opens === "boolean" ? opens : named || gate.default === "open")
+    const flag = (setting: string): Flag => ({
+      setting,
+      variables: Field.variables(fieldOf(provider.declaration, setting))
+    })
     const child = ofChild(provider, gate)
     return {
       name,
       api,
-      default: open ? "open" : "closed",
+      default: isOpenByDefault(provider.declaration, gate) ? "open" : "closed",
       enable: enable === undefined ? null : { ...flag(enable), list: gate.listed },
       disable: disable === undefined ? null : flag(disable),
       ...child,

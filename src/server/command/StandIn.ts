@@ -48,6 +48,7 @@ export const block = (
   }
 }
 
+/** The block with one entry laid over it. `trail` is the part of the entry's name that is known to name a setting. */
 const add = (root: Field.Root, block: Value.Value, { option, name, text }: Entry): Value.Value => {
   const misspelt = (): BadEntry => {
     const names = Field.descendants(root.shape).map(([known]) => known)
@@ -64,7 +65,13 @@ const add = (root: Field.Root, block: Value.Value, { option, name, text }: Entry
     return Walk.mapFields(shape, value, (inner, at) => at ?? Field.absent(inner))
   }
 
-  const put = (shape: Field.Shape, field: Field.Field, into: Value.Value, steps: Steps, trail: string): Value.Value => {
+  const put = (
+    shape: Field.Shape,
+    field: Field.Field,
+    into: Value.Value,
+    steps: ReadonlyArray<string>,
+    trail: string
+  ): Value.Value => {
     const [step, ...rest] = steps
     if (step === undefined) return parsed(shape, field, trail)
     if (Value.isUnknown(into)) return into
@@ -92,5 +99,3 @@ const add = (root: Field.Root, block: Value.Value, { option, name, text }: Entry
   }
   return put(root.shape, root, block, name.replace(/\[(\d+)\]/g, ".$1").split("."), "")
 }
-
-type Steps = ReadonlyArray<string>
