@@ -3,7 +3,7 @@ import { join } from "node:path"
 import { quote } from "../model/diagnostic/Prose.ts"
 import * as Attached from "./Attached.ts"
 import type { Result } from "./CliOutput.ts"
-import { type Diagnostic, failed, type Setup, sourceOf } from "./Engine.ts"
+import { type Diagnostic, distinct, failed, type Setup, sourceOf } from "./Engine.ts"
 import * as Hcl from "./Hcl.ts"
 import type { Workspace } from "./Workspace.ts"
 
@@ -39,9 +39,8 @@ export const run = async (workspace: Workspace, setup: Setup, args: ReadonlyArra
   )
 }
 
-/** Each once. Throws if the CLI failed without giving one. */
+/** The CLI's diagnostics. Throws if it failed without giving an error. */
 export const diagnostics = ({ code, diagnostics: given, output }: Result): ReadonlyArray<Diagnostic> => {
   if (code !== 0 && !failed(given)) throw new Error(`The CLI ended with code ${code}:\n${output}`)
-  const all = given.map(({ severity, summary, detail, address }) => ({ severity, summary, detail, address }))
-  return [...new Map(all.map((one) => [JSON.stringify(one), one])).values()]
+  return distinct(given.map(({ severity, summary, detail, address }) => ({ severity, summary, detail, address })))
 }

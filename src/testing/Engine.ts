@@ -88,3 +88,8 @@ export const sourceOf = ({ name }: Provider): string => `${namespace}/${name}`
 
 export const failed = (diagnostics: ReadonlyArray<Pick<Diagnostic, "severity">>): boolean =>
   diagnostics.some(({ severity }) => severity === "error")
+
+/** Without repeats, in the order of first appearance. */
+export const distinct = (diagnostics: ReadonlyArray<Diagnostic>): ReadonlyArray<Diagnostic> => [
+  ...new Map(diagnostics.map((one) => [JSON.stringify(one), one])).values()
+]

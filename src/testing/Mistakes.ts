@@ -5,13 +5,13 @@ import * as Config from "./Config.ts"
 import * as ConfigGraph from "./ConfigGraph.ts"
 import type { Run } from "./Engine.ts"
 
-/** For what the CLI takes only as it is written. */
+/** Throws for a `later` or a `ref` in a place where the CLI takes only constants. */
 export const refuseMarkers = (plain: unknown, where: string): void =>
   void Config.substitute(plain, () => {
     throw new Error(`There can be no later or ref in ${where}. Give the value itself.`)
   })
 
-/** A test would otherwise pass without the child, its gates or its guard. */
+/** The harness does not launch a wrapped provider, so a test of one would pass without having tried it. */
 export const refuseWrapper = ({ name, wrapping }: Provider): void => {
   if (wrapping === undefined) return
   throw new Error(

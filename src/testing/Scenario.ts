@@ -46,7 +46,7 @@ export interface Step extends Config.Config, Harness.PlanOptions {
   readonly after?: (result: Harness.Result, harness: Harness.Harness) => unknown
 }
 
-/** An assertion inside an Effect that nothing ran could never fail. */
+/** Awaits what a hook returned, and runs it if it is an Effect, so that the assertions in it count. */
 const finish = async (task: unknown): Promise<void> => {
   const result = await task
   if (Effect.isEffect(result)) await finish(Effect.runPromise(result as Effect.Effect<unknown>))
@@ -63,7 +63,7 @@ const compare = (
 ): ReadonlyArray<string> => {
   const fill = (marker: Config.Later | Config.Ref): unknown => {
     if (marker instanceof Config.Later) return where === "plan" ? unknown : Config.substitute(marker.value, fill)
-    return marker.path.reduce<unknown>((at, step) => (at as Config.Body | null)?.[String(step)], actual[marker.address])
+    return Config.resolve(marker, actual)
   }
   return Object.entries(expected)
     .flatMap(([address, body]) => {
@@ -120,8 +120,8 @@ const check = async (
 }
 
 /**
- * Tries the settings of each applied step, the latest first, since a step may spoil them on purpose. Gives what is left
- * after all of them and why, and any failure of the CLI itself.
+ * Destroys every object. A step may spoil the provider's settings on purpose, so those of each applied step are tried,
+ * the latest first. Gives a line for each object that is left, for each error that left it, and for any crash of the CLI.
  */
 const destroy = async (
   provider: Provider,

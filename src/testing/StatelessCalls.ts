@@ -3,7 +3,7 @@
 import * as Plain from "../model/schema/Plain.ts"
 import * as Kinds from "../provider/Kinds.ts"
 import * as Config from "./Config.ts"
-import { type Diagnostic, failed, type Setup, type Single, type Stateless } from "./Engine.ts"
+import { type Diagnostic, distinct, failed, type Setup, type Single, type Stateless } from "./Engine.ts"
 import * as Ephemeral from "./Ephemeral.ts"
 import * as Mistakes from "./Mistakes.ts"
 import * as Parameters from "./Parameters.ts"
@@ -75,10 +75,10 @@ export interface Calls {
 }
 
 /** The block's address is the harness's own, so it is left out. */
-const outcome = (said: ReadonlyArray<Diagnostic>): Outcome => {
-  const all = said.map((one) => ({ ...one, address: undefined }))
-  return { ok: !failed(all), diagnostics: [...new Map(all.map((one) => [JSON.stringify(one), one])).values()] }
-}
+const outcome = (said: ReadonlyArray<Diagnostic>): Outcome => ({
+  ok: !failed(said),
+  diagnostics: distinct(said.map((one) => ({ ...one, address: undefined })))
+})
 
 const lease = async (single: Single, opened: Array<Lease>): Promise<Lease> => {
   const { provider, address, body } = single

@@ -1,4 +1,5 @@
 /** Calls a function, runs a list and invokes an action through a real CLI, each in a module of its own with no state. */
+import * as Walk from "../model/schema/Walk.ts"
 import * as ValueJson from "../model/value/json/ValueJson.ts"
 import * as Value from "../model/value/Value.ts"
 import * as CliCommand from "./CliCommand.ts"
@@ -36,8 +37,6 @@ export const make = (cli: string): Stateless => {
       await workspace[Symbol.asyncDispose]()
     }
   }
-  const at = (value: Value.Value, ...keys: ReadonlyArray<string>): Value.Value =>
-    keys.reduce<Value.Value>((inner, key) => Value.get(inner, key), value)
 
   return {
     call: async (setup, name, given) => {
@@ -47,7 +46,7 @@ export const make = (cli: string): Stateless => {
       const text = `output "result" {\nvalue = provider::${setup.provider.name}::${name}(${written.join(", ")})\n}\n`
       const write = (workspace: Workspace) => workspace.write(text)
       const { diagnostics, messages } = await run("provider functions", setup, write, "apply", "-auto-approve")
-      return { diagnostics, result: at(messages("outputs").at(-1) ?? null, "outputs", "result", "value") }
+      return { diagnostics, result: Walk.at(messages("outputs").at(-1) ?? null, ["outputs", "result", "value"]) }
     },
 
     list: async (query) => {
@@ -60,9 +59,9 @@ export const make = (cli: string): Stateless => {
       }
       const { diagnostics, messages } = await run("list resources", query, write, "query")
       const found = messages("list_resource_found").map((message) => ({
-        identity: at(message, "list_resource_found", "identity"),
-        displayName: String(at(message, "list_resource_found", "display_name")),
-        state: at(message, "list_resource_found", "resource_object")
+        identity: Walk.at(message, ["list_resource_found", "identity"]),
+        displayName: String(Walk.at(message, ["list_resource_found", "display_name"])),
+        state: Walk.at(message, ["list_resource_found", "resource_object"])
       }))
       return { diagnostics, found }
     },
@@ -82,7 +81,7 @@ export const make = (cli: string): Stateless => {
       )
       return {
         diagnostics,
-        progress: messages("action_progress").map((message) => String(at(message, "hook", "message")))
+        progress: messages("action_progress").map((message) => String(Walk.at(message, ["hook", "message"])))
       }
     }
   }

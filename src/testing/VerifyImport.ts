@@ -73,8 +73,7 @@ export const problems = async (
   // The second state has no other objects to refer to. Ephemeral resources are opened again.
   const fill = (marker: Config.Later | Config.Ref): unknown => {
     if (marker instanceof Config.Later) return Config.substitute(marker.value, fill)
-    if (Config.isEphemeral(marker.address)) return marker
-    return marker.path.reduce<unknown>((at, step) => (at as Config.Body | null)?.[String(step)], state[marker.address])
+    return Config.isEphemeral(marker.address) ? marker : Config.resolve(marker, state)
   }
   const blocks = Object.entries(config.resources ?? {}).filter(
     ([one]) => addresses.includes(one) || Config.isEphemeral(one)

@@ -67,11 +67,14 @@ const isHollow = (shape: Field.ObjectShape, value: Value.Value, discovering = fa
     )
   })
 
-/** Whether a result has a value that a service shows once, which it makes only for an object that it has stored. */
+/** Such as a token, which only the write that makes it returns. */
+export const isShownOnce = ({ mode, options }: Field.Field): boolean => mode === "computed" && options.unread === true
+
+/** Whether a result has such a value, which proves that the service has stored the object around it. */
 const showsOnce = (field: Field.Field, result: Result): boolean => {
   let found = false
   Walk.visit(field, result, ({ field, value }) => {
-    found ||= field.mode === "computed" && field.options.unread === true && value !== null && !Value.isMissing(value)
+    found ||= isShownOnce(field) && value !== null && !Value.isMissing(value)
   })
   return found
 }
@@ -93,10 +96,12 @@ const object = (
 }
 
 /**
- * Whether an object that a result lacks is gone, and not just empty. One that has lost a value is, if the result spells
- * out the null, or it had a required value or an id; with an id, also if it would stay only for a gated value.
- * So is one with gated values that has lost another: the gate's read may bring it back, with
- * its defaults, unless one of those would hide a cleared value.
+ * Whether an object that a result lacks is gone, and not just empty. It is gone in any of these cases:
+ *
+ * - It has lost a value, and either the result spells out the null or the object had a required value.
+ * - It had an id, and either has lost a value or holds gated attributes.
+ * - It holds gated attributes and has lost a stable value. The gate's read may then bring it back with its defaults, so
+ *   this case is only for an object whose defaults are all empty, and cannot hide a value that was cleared.
  */
 const isGone = (
   field: Field.Field,

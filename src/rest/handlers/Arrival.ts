@@ -52,7 +52,10 @@ const accepted = (means: Means, input: Json, candidates: ReadonlyArray<Json>): S
     )
   })
 
-/** The reply's object, if the create is over and `more` does not follow. Otherwise only what will not change. */
+/**
+ * The object as the reply shows it. If the create goes on after the reply, or `more` requests follow, that would be out of
+ * date, so the result has only the object's address and what is shown once.
+ */
 export const of = (means: Means, input: Json, reply: Reply, more: boolean): Step<Json> =>
   Effect.gen(function* () {
     const { endpoint } = means
@@ -62,7 +65,7 @@ export const of = (means: Means, input: Json, reply: Reply, more: boolean): Step
     const isSlow = isReported || isJob || more || type.ready !== undefined
     const shown = endpoint.objectIn(reply.json) ?? {}
     const told = Endpoint.resultOf(endpoint, shown, {})
-    // Under another name than was asked for, it is ours only if the service has no object under that one.
+    // A reply with another name is about another object, unless none has our name: then the service has rewritten it.
     const isOther =
       !isReported &&
       !isJob &&

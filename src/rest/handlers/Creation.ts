@@ -17,10 +17,7 @@ import * as Template from "./Template.ts"
 const isSet = (value: unknown): boolean => (value ?? null) !== null
 
 /** A failure to prove absence does not stop a create, which fails in turn if the route is dead. */
-const existing = ({ look }: Means, input: Json): Step<Reading.Found | null> =>
-  Effect.catch(look(input), (error) =>
-    error instanceof RestError && error.absence === "unproven" ? Effect.succeed(null) : Effect.fail(error)
-  )
+const existing = ({ look }: Means, input: Json): Step<Reading.Found | null> => Sending.withoutProof(look(input))
 
 /** A write to the object's own address may overwrite one, so it is made only while there is none. */
 const atOwnAddress = (means: Means, input: Json, send: (sending: Sending.Sending) => Step<Reply>): Step<Reply> =>
@@ -28,7 +25,7 @@ const atOwnAddress = (means: Means, input: Json, send: (sending: Sending.Sending
     const { path, forms } = means.endpoint
     const id = Importing.idOf(means.endpoint, input)
     const detail = `The service already has an object with this ${path.key}, which was left as it is. Import it${id ? ` with the id ${JSON.stringify(id)}` : ""}, or choose another ${path.key}.`
-    const taken = Diagnostic.failure("The object already exists", detail, path.key?.split(".").slice(0, 1))
+    const taken = Diagnostic.failure("The object already exists", detail, Template.pathOf(path.key))
     const found = yield* existing(means, { ...means.whole.planned, ...input })
     if (found && !found.moved) return yield* Effect.fail(taken)
     if (forms.create.method !== "PUT") return yield* send({})

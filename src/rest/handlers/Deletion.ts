@@ -18,11 +18,11 @@ export const remove = (means: Means, state: Json): Step<void> =>
     const send = ($etag?: string) =>
       Effect.flatMap(Sending.request(means, form, { ...state, $etag }, { body }), api.request).pipe(
         Effect.catchIf(
-          // The read that follows decides, if there is one.
+          // A 404 needs no proof here if the read below will check it.
           ({ absence }) => absence === "proven" || (absence === "unproven" && endpoint.path.key !== undefined),
           () => Effect.succeed(null)
         ),
-        // Words that read as a complaint are one, unless the object has gone.
+        // A 200 whose words look like an error is forgiven if the object has gone.
         Effect.catchIf(
           ({ status }) => status === 200 && endpoint.path.key !== undefined,
           (error) =>
@@ -45,9 +45,7 @@ export const remove = (means: Means, state: Json): Step<void> =>
     const said = reply && Sending.complaint(means, reply)
 
     // The service has just answered, so a 404 needs no further proof.
-    const read = Effect.catch(look(state), (error) =>
-      reply && error instanceof RestError && error.absence === "unproven" ? Effect.succeed(null) : Effect.fail(error)
-    )
+    const read = reply ? Sending.withoutProof(look(state)) : look(state)
     const limit =
       reply === null ? Waiting.moment : !isOver && (ready || reply.status === 202) ? undefined : Waiting.patience
     if (yield* Waiting.until(read, (left) => left === null, said ? 0 : limit))

@@ -73,6 +73,13 @@ export const api = ({ client }: Context, version: string): Api => {
   throw new RestError(`The client has no ${version} version. The provider's authors should give Rest.client its base.`)
 }
 
+/** Gives the text of an object's key, without mapping the rest of it. */
+export const keyReader = ({ members, path }: Endpoint): ((object: Json) => string | undefined) => {
+  const { key = "" } = path
+  const keyed = members.filter(({ name }) => name === key.split(".")[0])
+  return (object) => path.textOf(Result.of(keyed, object), key)
+}
+
 /**
  * The service's object as a result. An attribute stays as `known` has it if the service knows nothing of it, if it says
  * where the object is and the reply has no text for it, or if it is written as null and comes back so.

@@ -91,7 +91,7 @@ export const refuse = (means: Means, form: Form, change: Change): Step<void> => 
       Diagnostic.failure(
         `The update would erase ${name}`,
         `The service replaces the whole ${method === "PATCH" ? "array" : "object"}, ${why} Nothing was written.`,
-        name.split(".").slice(0, 1)
+        Template.pathOf(name)
       )
     )
   // A PUT that names what it sends still replaces all that is at its address.
@@ -164,5 +164,5 @@ export const editedMeanwhile = (
   if (name === undefined) return undefined
   const detail =
     "The service's value has changed since it was last read, and this update would undo that. Nothing was written. Plan again."
-  return Effect.fail(Diagnostic.failure(`${name} changed meanwhile`, detail, name.split(".").slice(0, 1)))
+  return Effect.fail(Diagnostic.failure(`${name} changed meanwhile`, detail, Template.pathOf(name)))
 }

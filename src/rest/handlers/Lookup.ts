@@ -21,15 +21,15 @@ const asText = (json: unknown): string | undefined => (typeof json === "boolean"
 
 /** The request for a list, with the query and headers of the type's read. Its items are told apart by their key. */
 export const address = (
-  { forms, members, path, objectIn }: Endpoint.Endpoint,
+  endpoint: Endpoint.Endpoint,
   template: Template,
   known: Json
 ): Effect.Effect<{ readonly path: Path; readonly query: Query }, RestError> => {
-  const keyed = members.filter(({ name }) => name === path.key?.split(".")[0])
+  const { forms, path, objectIn } = endpoint
+  const keyOf = Endpoint.keyReader(endpoint)
   // Where a list spans parents, two objects may have the same key.
   const isUnique = path.names.every((name) => (name === path.key) !== template.names.includes(name))
-  const key = (item: unknown) =>
-    path.key && isUnique ? path.textOf(Result.of(keyed, objectIn(item) ?? {}), path.key) : undefined
+  const key = (item: unknown) => (path.key && isUnique ? keyOf(objectIn(item) ?? {}) : undefined)
   return Effect.map(forms.read.address(known, template), ({ path, query }) => ({ path, query: { ...query, key } }))
 }
 

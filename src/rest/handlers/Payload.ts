@@ -4,13 +4,14 @@ import * as Struct from "effect/Struct"
 import * as Field from "../../model/schema/Field.ts"
 import type { Gate } from "../../model/schema/References.ts"
 import type { Json } from "../Api.ts"
-import { at, isObject, reveal } from "../Json.ts"
+import { at, isObject } from "../Json.ts"
 import type { Member } from "../Names.ts"
 import * as Names from "../Names.ts"
 import * as Body from "./Body.ts"
 import * as Foreign from "./Foreign.ts"
 import { type Form, replaces } from "./Form.ts"
 import * as Sending from "./Sending.ts"
+import * as Template from "./Template.ts"
 
 export interface Change {
   /** Says where the object is now. */
@@ -39,8 +40,6 @@ export interface Payload {
 const echoes = ({ echo, field, members }: Member): boolean =>
   (echo === true && field.mode === "computed") || members.some(echoes)
 
-const inside = (object: unknown, name: string): unknown => reveal(at(object, name))
-
 /** The service's object with each property where this request has it, if that is not where reads have it. */
 const asWritten = (read: ReadonlyArray<Member>, { members }: Form, object: Json): Json =>
   read.reduce((json, { name, keys, field }) => {
@@ -63,7 +62,7 @@ const removed = (nulls: unknown, body: unknown): ReadonlyArray<ReadonlyArray<str
 const masked = (members: ReadonlyArray<Member>, value: unknown, prior: unknown): ReadonlyArray<string> =>
   members.flatMap((one) => {
     if (Names.isInline(one.keys)) return Names.places(one)
-    const [is, was, path] = [inside(value, one.name), inside(prior, one.name), one.keys.join(".")]
+    const [is, was, path] = [Template.valueAt(value, one.name), Template.valueAt(prior, one.name), one.keys.join(".")]
     if (!Field.isSingle(one.field.shape) || one.encode || !isObject(is) || !isObject(was)) return [path]
     const differs = ({ name, field }: Member): boolean =>
       name in is && !(Field.isComputed(field) && is[name] === null) && !Equal.equals(is[name], was[name])

@@ -110,7 +110,7 @@ export const inList = (
   at: Template.Template
 ): Effect.Effect<Found | null, RestError> =>
   Effect.gen(function* () {
-    const { forms, path: own, members, root, objectIn } = endpoint
+    const { forms, path: own, root, objectIn } = endpoint
     const key = own.key ?? ""
     const { path, query } = yield* forms.read.address(known, at)
     // A list may have gone with its parent.
@@ -119,13 +119,13 @@ export const inList = (
         ? Effect.flatMap(api.find(path, query), (reply) => (reply ? Effect.fail(error) : Effect.succeed([])))
         : Effect.fail(error)
     )
-    const keyed = members.filter(({ name }) => name === key.split(".")[0])
+    const keyOf = Endpoint.keyReader(endpoint)
     const compare = Compare.at(root, key.split("."))
     const objects = items.flatMap((item) => {
       const object = objectIn(item)
       return object === null ? [] : [object ?? (isObject(item) ? item : {})]
     })
-    const texts = objects.map((object) => own.textOf(Result.of(keyed, object), key)?.normalize())
+    const texts = objects.map((object) => keyOf(object)?.normalize())
     if (texts.includes(undefined)) return yield* notAbout(at, `an item has no ${key}`)
     const wanted = compare(own.textOf(known, key) ?? "")
     const object = objects[texts.findIndex((text = "") => compare(text) === wanted)]

@@ -57,7 +57,7 @@ export const underNewParents = (means: Means, state: Json, input: Json): Step<Js
       Diagnostic.failure(
         `The object is not under its new ${Prose.list(renamed)}`,
         "It follows a parent that has been renamed, but no update moves it to another, so it was left as it is. To delete it and create it there, apply again with -replace and its address.",
-        renamed[0]?.split(".").slice(0, 1)
+        Template.pathOf(renamed[0])
       )
     )
     const found = yield* look(next)
@@ -94,9 +94,7 @@ export const confirm = (means: Means, state: Json, next: Json): Step<void> =>
     const isThere = Effect.orElseSucceed(isLeftBehind(means, state), () => false)
     if (!(yield* Waiting.until(isThere, (there) => !there, Waiting.moment))) return
     const detail = `The service accepted the update, but still has the object under its old ${key}. Apply again with -replace and its address. If the service renames nothing, the provider's authors should give ${key} replace: true.`
-    return yield* Effect.fail(
-      Diagnostic.failure("The service did not rename the object", detail, key.split(".").slice(0, 1))
-    )
+    return yield* Effect.fail(Diagnostic.failure("The service did not rename the object", detail, Template.pathOf(key)))
   })
 
 /** Whether a text has one of these names as a whole word, as a URL has. */

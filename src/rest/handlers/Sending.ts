@@ -62,6 +62,12 @@ export const complaint = ({ endpoint }: Means, reply: Reply): string =>
     ? ` It said ${JSON.stringify(Refusal.shown(Refusal.read(reply), secrets(endpoint.members)))}.`
     : ""
 
+/** A read for which any 404 counts as "not there", even one that could be a gateway's. */
+export const withoutProof = (read: Step<Found | null>): Step<Found | null> =>
+  Effect.catch(read, (error) =>
+    error instanceof RestError && error.absence === "unproven" ? Effect.succeed(null) : Effect.fail(error)
+  )
+
 const mostConflicts = 3
 
 /**

@@ -43,6 +43,9 @@ export const fieldAt = (shape: Field.ObjectShape, name: string): Field.Field | u
 export const valueAt = (object: unknown, name: string): unknown =>
   name.split(".").reduce((outer, key) => reveal(isObject(outer) ? outer[key] : undefined), object)
 
+/** Where a diagnostic about an attribute with this dotted name points: at the outermost block. */
+export const pathOf = (name: string | undefined): ReadonlyArray<string> | undefined => name?.split(".").slice(0, 1)
+
 /** `object` with another value under a dotted name. */
 export const withValue = (object: Json, name: string, value: unknown): Json => {
   const [first = "", ...rest] = name.split(".")

@@ -32,6 +32,12 @@ const unfound =
 const mayExist =
   "The service may have created the object all the same. Check for it, and if it is there, import it before you apply again."
 
+/** What the operator must know after a failed create. `inDoubt` if nothing has shown whether the object was made. */
+const adviceOn = (state: Value.Value, inDoubt: boolean): string | undefined => {
+  if (state === null) return inDoubt ? mayExist : undefined
+  return inDoubt ? unfound : tainted
+}
+
 const append = (
   diagnostics: ReadonlyArray<Diagnostic.Diagnostic>,
   text: string
@@ -46,7 +52,7 @@ export const apply = (call: Call, request: ApplyRequest): Work<Stored> =>
     const { planned, config } = request
     const known = yield* Private.decode(request.private)
     const prior = planned === null ? request.prior : Adoption.into(Adoption.doubts(call, known), planned, request.prior)
-    // The create of a replacement gets the old object's bytes.
+    // The create of a replacement is sent the old object's private data, which a new object must not see.
     if (prior !== null) PrivateData.load(call, known)
     if (planned === null)
       return prior === null ? { state: null, private: request.private } : yield* remove(call, prior, known)
@@ -84,8 +90,7 @@ export const apply = (call: Call, request: ApplyRequest): Work<Stored> =>
     const stamp = (failed: boolean) => (prior === null ? Appearance.stamp(call, failed) : Effect.undefined)
 
     const failure = (diagnostics: ReadonlyArray<Diagnostic.Diagnostic>, body: Stored, inDoubt: boolean) => {
-      const ofCreate = body.state === null ? inDoubt && mayExist : inDoubt ? unfound : tainted
-      const advice = prior === null && ofCreate
+      const advice = prior === null && adviceOn(body.state, inDoubt)
       return new Incomplete(advice ? append(diagnostics, advice) : diagnostics, body)
     }
     const written = yield* Operation.run<Progress, Progress>(call, action, config, (operation) =>

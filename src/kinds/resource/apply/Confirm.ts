@@ -28,7 +28,7 @@ const isShown = ({ differences }: Reading): boolean => differences.length === 0
 
 /**
  * The first read that `suffices`, or else the last one in the time allowed. Fails if that does not find the object.
- * `part.only` is what `gate` speaks for; without it, `gate` is where the whole object lives.
+ * With `part.only`, it reads those fields from `gate`. Without, it reads the whole object, which lives behind `gate`.
  */
 export const read = (
   writing: Writing,

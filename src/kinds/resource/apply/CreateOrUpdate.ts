@@ -18,7 +18,7 @@ import * as GatedWrites from "./GatedWrites.ts"
 import { lacksIds, lastingInElements, reopened, withShownOnce } from "./Unreturned.ts"
 import type { Progress, Step, Writing } from "./Writing.ts"
 
-/** What a create that said nothing left open, and that only it could have told. */
+/** For a `create` that returned nothing: each computed attribute that it should have returned. */
 const unanswered = ({ fields }: Field.ObjectShape, planned: Value.Value): ReadonlyArray<Violation> =>
   [...fields]
     .filter(

@@ -27,7 +27,7 @@ export interface Finding {
 }
 
 export interface Evidence {
-  /** `base` with all that the result says of this part, by its silence too. */
+  /** `base` with the result laid over this part of it. What the result leaves out is empty. */
   seen(origin: HandlerResult.Origin, base: Value.Value, result: unknown, part: Part): Value.Value
   compare(origin: HandlerResult.Origin, expected: Value.Value, result: unknown, part: Part): Finding
   /** Whether a write's own result has the object, as it was written. One that has only an id or an ETag has not. */
@@ -36,7 +36,7 @@ export interface Evidence {
   unchanged(object: Value.Value, names: ReadonlyArray<string>): ReadonlyArray<string>
 }
 
-/** The fields whose values, in all elements together, are not the same in both objects, and whether `after` has any. */
+/** The fields that differ between the objects, in any element. Each is `set` if `after` has a value for it anywhere. */
 const changedFields = (
   own: Field.Root,
   before: Value.Value,
@@ -72,7 +72,7 @@ export const make = (
   /** Whether the plan hook has promised a new value for a computed attribute. */
   const isHooked = (field: Field.Field): boolean =>
     "plan" in options && !field.options.volatile && changeOf(field) === "set"
-  /** What a refresh keeps through a silence must still be shown once, by the write that sets it. */
+  /** Whether a result may leave the field out. A refresh allows more, but a write must be seen to have set its value. */
   const keeps: Merge.Side["keeps"] = (field, base, inLeftOut) => {
     if (isChosen(field) || unshown.has(field)) return true
     if (prior !== null) return (Field.isComputed(field) || replacing.has(field)) && !changeOf(field)
@@ -84,7 +84,7 @@ export const make = (
     HandlerResult.merge(call, origin, base, result, [
       { ...part, reading: true, keeps, zeroIsNull: "and back", restoring: part.only !== undefined }
     ]).state
-  /** The CLI lets anything follow a null of no type, so `checkKept` does too. */
+  /** Dynamic attributes that were planned as null and have a value. The CLI allows that, so `checkKept` misses them. */
   const filledDynamics = (found: Value.Value): ReadonlyArray<Violation> => {
     const filled: Array<Found[number]> = []
     Walk.visit(own, planned, ({ field, value, path }) => {

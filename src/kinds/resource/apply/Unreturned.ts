@@ -36,8 +36,8 @@ export const reopened = (
   })
 
 /**
- * The prior state as a result that speaks only of what is inside elements and not volatile. An element that moved or
- * changed was planned with unknowns. Where no handler has told them, as with a token that is shown once, it keeps its own.
+ * The prior values that may fill what no handler has told. An element that moved or changed was planned with unknowns,
+ * and keeps its old values for those. Volatile attributes, and computed ones outside any element, are `missing`.
  */
 export const lastingInElements = (shape: Field.Shape, prior: Value.Value): Value.Value<Value.Missing> =>
   Walk.transform<Value.Missing>(shape, prior, (value, place) => {
@@ -51,7 +51,7 @@ export const lastingInElements = (shape: Field.Shape, prior: Value.Value): Value
 /** The object with each value that a service shows once, such as a new element's token, from the write that `answered` it. */
 export const withShownOnce = (shape: Field.ObjectShape, object: Value.Value, answered: Value.Value): Value.Value => {
   const open = Walk.mapFields(shape, object, (field, value) =>
-    value === null && field.options.unread && field.mode === "computed" ? Value.unknown : value
+    value === null && Merge.isShownOnce(field) ? Value.unknown : value
   )
   return Value.isKnown(open)
     ? object
