@@ -73,6 +73,21 @@ describe("a create by PUT", () => {
     expect(await error({ name: "n" })).toContain("already exists")
   })
 
+  test("whose reply is lost keeps what the service added to the object that it made", async () => {
+    let writes = 0
+    const lab = await start(
+      () => ({ name, note }),
+      options,
+      (request) => {
+        if (request.method !== "PUT" || ++writes > 2) return undefined
+        if (writes === 2) lab.store({ ...request, body: { ...request.body, theirs: 1 } })
+        return [502]
+      }
+    )
+    await lab.apply({ name: "a", note: "n" })
+    expect([writes, lab.objects.get("/things/a")]).toMatchObject([3, { note: "n", theirs: 1 }])
+  })
+
   test("whose reply is lost is sent again, and in the end says that the object may exist", async () => {
     let losses = 1
     const lab = await start(

@@ -3,38 +3,49 @@ import * as Effect from "effect/Effect"
 import * as Struct from "effect/Struct"
 import * as Diagnostic from "../../model/diagnostic/Diagnostic.ts"
 import type { Json, Reply } from "../Api.ts"
-import { lookForIt, RestError } from "../RestError.ts"
+import { lookForIt, type RestError } from "../RestError.ts"
 import * as Arrival from "./Arrival.ts"
 import * as Body from "./Body.ts"
 import * as Change from "./Change.ts"
 import * as Importing from "./Importing.ts"
 import * as Payload from "./Payload.ts"
 import type * as Reading from "./Reading.ts"
+import * as Repeats from "./Repeats.ts"
 import type { Means, Step } from "./Sending.ts"
 import * as Sending from "./Sending.ts"
 import * as Template from "./Template.ts"
 
 const isSet = (value: unknown): boolean => (value ?? null) !== null
 
+/** Sends the create. With `held`, the body keeps what that object has and is not ours. */
+type Send = (sending: Sending.Sending, held?: Json) => Effect.Effect<Reply, RestError>
+
 /** A failure to prove absence does not stop a create, which fails in turn if the route is dead. */
 const existing = ({ look }: Means, input: Json): Step<Reading.Found | null> => Sending.withoutProof(look(input))
 
 /** A write to the object's own address may overwrite one, so it is made only while there is none. */
-const atOwnAddress = (means: Means, input: Json, send: (sending: Sending.Sending) => Step<Reply>): Step<Reply> =>
+const atOwnAddress = (means: Means, input: Json, send: Send): Step<Reply> =>
   Effect.gen(function* () {
     const { path, forms } = means.endpoint
     const id = Importing.idOf(means.endpoint, input)
     const detail = `The service already has an object with this ${path.key}, which was left as it is. Import it${id ? ` with the id ${JSON.stringify(id)}` : ""}, or choose another ${path.key}.`
     const taken = Diagnostic.failure("The object already exists", detail, Template.pathOf(path.key))
-    const found = yield* existing(means, { ...means.whole.planned, ...input })
+    const read = existing(means, { ...means.whole.planned, ...input })
+    const found = yield* read
     if (found && !found.moved) return yield* Effect.fail(taken)
     if (forms.create.method !== "PUT") return yield* send({})
-    return yield* Effect.catch(send({ headers: { "if-none-match": "*" }, repeatable: false }), (error): Step<Reply> => {
-      if (!(error instanceof RestError)) return Effect.fail(error)
-      if (error.status === 412) return Effect.fail(taken)
-      // If the object is there now, it is the one that the first attempt made.
-      if (!error.mayHaveActed) return Effect.fail(error)
-      return Effect.mapError(send({}), (last) => (last.message.includes(lookForIt) ? last : Arrival.lost(last.message)))
+    const put = (made: Reading.Found | null) =>
+      send({ headers: made ? {} : { "if-none-match": "*" }, repeatable: false }, made?.object)
+    return yield* Repeats.whileInDoubt(({ earlier, write }) => {
+      if (!earlier) return Effect.mapError(write(put(null)), (error) => (error.status === 412 ? taken : error))
+      // An object that is there now is the one that an earlier attempt made, even if no read shows it yet.
+      return read.pipe(
+        Effect.mapError(() => earlier),
+        Effect.flatMap((made) =>
+          write(Effect.mapError(put(made), (error) => (error.status === 412 ? earlier : error)))
+        ),
+        Effect.mapError((last) => (last.message.includes(lookForIt) ? last : Arrival.lost(last.message)))
+      )
     })
   }).pipe((work) =>
     Effect.flatMap(means.endpoint.path.fill(input), (path) => means.api.lock(`create ${JSON.stringify(path)}`, work))
@@ -69,12 +80,14 @@ const make = (means: Means, input: Json, more: boolean): Step<Json> =>
 
     // An object that is made under a name which no path can hold could never be read or deleted.
     if (path.key && typeof Template.valueAt(input, path.key) === "string") yield* path.fill(input)
-    const writing = { clears: false, omit: Sending.isElsewhere(means) }
-    const json = Body.of(form.members, { value: input, planned: whole.planned }, writing)
-    const body = form.wrap?.(json, version) ?? json
     const creates = (reply: Reply) => path.key && path.textOf(Arrival.createdIn(means, reply, input), path.key)
-    const send = (sending: Sending.Sending) =>
-      Effect.flatMap(Sending.request(means, form, input, { ...sending, body, creates }), api.request)
+    const send: Send = (sending, shown) => {
+      const held = shown && Payload.asWritten(endpoint.members, form, shown)
+      const writing = { clears: false, omit: Sending.isElsewhere(means), replacing: held !== undefined, follows: true }
+      const json = Body.of(form.members, { value: input, planned: whole.planned, held }, writing)
+      const body = form.wrap?.(json, version) ?? json
+      return Effect.flatMap(Sending.request(means, form, input, { ...sending, body, creates }), api.request)
+    }
     const isAddressed = path.key !== undefined && form.path.names.includes(path.key)
     const reply = yield* isAddressed ? atOwnAddress(means, input, send) : send({})
     return yield* Arrival.of(means, input, reply, more)

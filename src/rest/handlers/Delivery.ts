@@ -10,6 +10,7 @@ import type { Form } from "./Form.ts"
 import type { Change } from "./Payload.ts"
 import * as Payload from "./Payload.ts"
 import type { Found } from "./Reading.ts"
+import * as Repeats from "./Repeats.ts"
 import type { Means, Step } from "./Sending.ts"
 import * as Sending from "./Sending.ts"
 import * as Template from "./Template.ts"
@@ -45,17 +46,6 @@ const advised = (error: RestError, { members }: Form, body: Json): RestError => 
   return new RestError([error.message, ...advice.filter(Boolean)].join("\n\n"), error)
 }
 
-/** Whether a request failed in a way that may pass, and may have been carried out all the same. */
-const isInDoubt = ({ mayHaveActed, kind }: RestError): boolean =>
-  mayHaveActed && (kind === "transient" || kind === "throttled")
-
-/** About 13 s of pauses, as for any other request. */
-const mostRepeats = 10
-
-/**
- * If a reply is lost, the service may have stored the body and added parts of its own, which the same body would erase.
- * So a request that replaces something is not repeated by the client but here, each time from a new read.
- */
 export const send = (
   means: Means,
   form: Form,
@@ -63,40 +53,31 @@ export const send = (
   payload: Payload.Payload,
   removing: boolean
 ): Step<Reply> => {
-  const isRebuilt = payload.replaces && form.method !== "POST" && !form.holes.includes("$uuid")
   const values = Template.withValues({ ...change.state, ...change.object }, form.path.names, change.state)
-  let left = isRebuilt ? mostRepeats : 0
-  /** The failure of the last request, if it is to be repeated. */
-  let doubt: RestError | undefined
-
-  const once = ({ body: bodyOf, mask }: Payload.Payload, found?: Found, headers = {}) =>
-    Effect.gen(function* () {
-      const json = bodyOf(found?.object, removing)
-      const body = form.wrap?.(json, means.version) ?? json
-      const holes = { ...values, $etag: found?.etag, $changed: mask.join(",") }
-      const request = yield* Sending.request(means, form, holes, {
-        body,
-        headers,
-        ...(isRebuilt && { repeatable: false })
+  const attempt = (repeated?: Repeats.Attempt): Step<Reply> => {
+    const earlier = repeated?.earlier
+    const { body: bodyOf, mask } = (earlier && Payload.of(means, form, { ...change, follows: true })) || payload
+    const once = (found?: Found, headers = {}) =>
+      Effect.gen(function* () {
+        const json = bodyOf(found?.object, removing)
+        const body = form.wrap?.(json, means.version) ?? json
+        const holes = { ...values, $etag: found?.etag, $changed: mask.join(",") }
+        const request = yield* Sending.request(means, form, holes, {
+          body,
+          headers,
+          ...(repeated && { repeatable: false })
+        })
+        const sent = means.api.request(request)
+        return yield* Effect.mapError(repeated?.write(sent) ?? sent, (error) => advised(error, form, json))
       })
-      return yield* Effect.mapError(means.api.request(request), (error) => {
-        const failure = advised(error, form, json)
-        doubt = isInDoubt(error) && left-- > 0 ? failure : undefined
-        return failure
-      })
-    })
-
-  const attempt = Effect.suspend(() => {
-    const earlier = doubt
-    doubt = undefined
-    if (!earlier && !payload.needsRead) return once(payload)
-    const next = (earlier && Payload.of(means, form, { ...change, follows: true })) || payload
+    if (!earlier && !payload.needsRead) return once()
     // The read's own errors say that nothing was written.
-    const read = Effect.mapError(current(means, form, change), (error) => earlier ?? error)
-    return Sending.afterRead(read, (found, headers) => once(next, found, headers))
-  })
-  return Effect.flatMap(
-    Waiting.until(Effect.result(attempt), () => doubt === undefined, Waiting.patience),
-    Effect.fromResult
-  )
+    return Sending.afterRead(
+      Effect.mapError(current(means, form, change), (error) => earlier ?? error),
+      once
+    )
+  }
+  // A POST is not repeated at all, and with an idempotency key the service sees to repeats.
+  const isRebuilt = payload.replaces && form.method !== "POST" && !form.holes.includes("$uuid")
+  return isRebuilt ? Repeats.whileInDoubt(attempt) : attempt()
 }

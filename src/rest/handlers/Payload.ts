@@ -41,7 +41,7 @@ const echoes = ({ echo, field, members }: Member): boolean =>
   (echo === true && field.mode === "computed") || members.some(echoes)
 
 /** The service's object with each property where this request has it, if that is not where reads have it. */
-const asWritten = (read: ReadonlyArray<Member>, { members }: Form, object: Json): Json =>
+export const asWritten = (read: ReadonlyArray<Member>, { members }: Form, object: Json): Json =>
   read.reduce((json, { name, keys, field }) => {
     const own = members.find((one) => one.name === name)?.keys
     const held = at(object, keys)
