@@ -49,7 +49,7 @@ type Cluster = Kubeconfig.Choice & { readonly host: string | null }
 const serverOf = (cluster: Cluster): string | undefined => {
   const { host, config_path, config_paths } = cluster
   if (host) return host
-  // It reads the files of both settings, but those in the variable displace all others.
+  // The released provider reads `config_path` and then `config_paths`, but if KUBE_CONFIG_PATHS is set, only those files.
   const isVariable = config_paths?.length && config_paths.join(delimiter) === process.env.KUBE_CONFIG_PATHS
   const paths = [...(config_path && !isVariable ? [config_path] : []), ...(config_paths ?? [])]
   return Kubeconfig.readIfSound({ ...cluster, config_path: null, config_paths: paths })?.server

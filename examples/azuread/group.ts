@@ -79,7 +79,7 @@ export const group: Resource.Resource = Rest.resource("group", fields, {
       }
     },
     writeback_enabled: "writebackConfiguration.isEnabled",
-    // That it cannot be unset rests on users' reports.
+    // Users report that Graph cannot unset it.
     onpremises_group_type: { at: "writebackConfiguration.onPremisesGroupType", permanent: true }
   },
   // Graph has the two properties of `dynamic_membership` on the group itself. A read through beta selects neither.

@@ -12,8 +12,9 @@ import { isOnLine } from "../model/schema/Secrets.ts"
 import * as Walk from "../model/schema/Walk.ts"
 import * as Path from "../model/value/Path.ts"
 import * as Value from "../model/value/Value.ts"
-import * as Alternatives from "./Alternatives.ts"
+import type * as Alternatives from "./Alternatives.ts"
 import type * as Declaration from "./Declaration.ts"
+import * as MethodProblems from "./MethodProblems.ts"
 import * as Resolver from "./Resolver.ts"
 import * as Secrecy from "./Secrecy.ts"
 import * as Tier from "./Tier.ts"
@@ -172,7 +173,7 @@ export const run = (subject: Subject, review: Review): void => {
   const all = Resolver.all(declaration, setting)
   for (const outcome of all) if (!unused.has(String(outcome.path[0]))) ofOutcome(outcome, subject, review)
   for (const [group, choice] of choices) {
-    const { errors, missing } = Alternatives.problems(group, declaration, choice, setting)
+    const { errors, missing } = MethodProblems.of(group, declaration, choice, setting)
     review.early.push(...errors)
     review.missing.push(...missing)
   }

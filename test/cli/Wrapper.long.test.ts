@@ -132,7 +132,10 @@ needs(["provider-random", "provider-azuread", "provider-kubernetes"], "plansafe 
         .map((word) => (word.startsWith("/") ? word : join(cwd, word)))
       if (name === "fork") {
         await expect(Build.run(source, { out, wrapped: child })).rejects.toThrow("The wrapper names no target")
-        Fs.writeFileSync(source, Fs.readFileSync(source, "utf8").replace(/\bhost: Attribute[^{]*\{/, "$& target: true,"))
+        Fs.writeFileSync(
+          source,
+          Fs.readFileSync(source, "utf8").replace(/\bhost: Attribute[^{]*\{/, "$& target: true,")
+        )
       }
       await Build.run(source, { out, wrapped: child })
       expect(log).toHaveBeenLastCalledWith(join(cwd, "dist", `terraform-provider-${name}`))

@@ -14,7 +14,7 @@ export interface Options extends Pick<Rest.Service<never>, "timeout" | "retryDel
 /** Without the preference, Graph reports an enum's newer members as `unknownFutureValue`. */
 const headers = { accept: "application/json", prefer: "include-unknown-enum-members" }
 
-/** Each of Graph's services has its own spelling. The connector groups' rests on users' scripts. */
+/** Each of Graph's services has its own spelling. That of connector groups is known only from users' scripts. */
 const notFound = /^(Request_ResourceNotFound|ResourceNotFound|itemNotFound|ConnectorGroup_NotFound)$/i
 
 /** What a service principal is refused with until its new application has reached every replica. */

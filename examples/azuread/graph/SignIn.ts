@@ -25,14 +25,19 @@ export const credential = ({ tenant_id, auth, ...endpoints }: Settings): Declare
   }
   const scope = `${base(endpoints.graph_endpoint)}/.default`
   if (auth._tag === "azure_cli") {
-    const [ask, form] = [
-      ["account", "get-access-token"],
-      ["--scope", scope, "--output", "json"]
-    ] as const
-    return Credential.command(["az", ...ask, "--tenant", tenant_id, ...form], {
+    const args = (...tenant: ReadonlyArray<string>) => [
+      "account",
+      "get-access-token",
+      ...tenant,
+      "--scope",
+      scope,
+      "--output",
+      "json"
+    ]
+    return Credential.command(["az", ...args("--tenant", tenant_id)], {
       advice: "Install the Azure CLI, and run `az login` for this tenant.",
       // In Cloud Shell and for a managed identity there is only one tenant, and az refuses to be told it.
-      otherwise: { when: /Tenant shouldn't be specified/, args: [...ask, ...form], expecting: { tenant: tenant_id } }
+      otherwise: { when: /Tenant shouldn't be specified/, args: args(), expecting: { tenant: tenant_id } }
     })
   }
   const grant = (proof: string) => ({

@@ -1,6 +1,7 @@
 /**
  * Finds config files with cosmiconfig, without letting it run code. Its `cosmiconfig()` function executes
  * `.config/config.js` from the working directory, so the explorer is built directly, with no loader that evaluates a file.
+ * It only finds them: `Document.ts` parses each, since messages need line numbers.
  */
 import { isDeepStrictEqual } from "node:util"
 import { Explorer, type Folder } from "cosmiconfig/dist/Explorer.js"
