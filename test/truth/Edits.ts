@@ -117,15 +117,22 @@ export const without = (
   return copy
 }
 
-/** The tree with a value in each secret that has none. */
-export const withSecrets = (shape: Shape, tree: Tree): Tree => {
+/** The tree with what `choose` gives for each secret. `theirs` is that secret in `other`, if that has the element. */
+export const withSecrets = (
+  shape: Shape,
+  tree: Tree,
+  choose: (ours: unknown, theirs: { readonly value: unknown } | undefined) => unknown,
+  other?: Tree
+): Tree => {
   const copy = { ...tree }
-  for (const { name, role } of shape.members) if (role === "secret") copy[name] ??= `${secretMark}x`
+  for (const { name, role } of shape.members)
+    if (role === "secret") copy[name] = choose(tree[name], other && { value: other[name] })
   for (const collection of shape.collections.filter(({ name }) => tree[name])) {
+    const others = new Map(elements(collection, other?.[collection.name]))
     const entries = elements(collection, tree[collection.name])
     copy[collection.name] = collect(
       collection,
-      entries.map(([label, one]) => [label, withSecrets(collection, one)])
+      entries.map(([label, one]) => [label, withSecrets(collection, one, choose, others.get(label))])
     )
   }
   return copy

@@ -142,8 +142,12 @@ export const next = (world: World, number: number, log: Array<string>): Attempt 
     mayReorder: () => true,
     inserted: (_, element) => element
   }
+  const unedited = world.config
   for (let count = existing || importId ? dice.pick([0, 1, 1, 1, 2, 3]) : 0; count > 0; count--)
     world.config = Edits.edit(dice, shape, world.config, limits, log)
+  // The same goes for an element that was removed and then inserted again.
+  if (importId)
+    world.config = Edits.withSecrets(shape, world.config, (ours, theirs) => (theirs ? theirs.value : ours), unedited)
   if (existing && chance(12, "renamed")) world.config = { ...world.config, name: `name${number}` }
   if (Design.has(shape, "digest") && chance(30, "the file changes")) world.file = `v${number}`
   const cleared = open && present && chance(8, "every gated value is removed")

@@ -1,6 +1,6 @@
 /** The refusals that a situation calls for, and what an operator does about each. Any other refusal is a fault. */
 import { isDeepStrictEqual } from "node:util"
-import { type Tree, usesBeta } from "./Design.ts"
+import { secretMark, type Tree, usesBeta } from "./Design.ts"
 import * as Edits from "./Edits.ts"
 import { type Attempt, hasMoved, type World } from "./Steps.ts"
 
@@ -22,7 +22,7 @@ export const find = (
   if (!stored) return undefined
   const { tree } = stored
   // A PUT replaces the object, and a PATCH the elements of a collection.
-  const erases = design.wire?.updateWith === "PUT" ? /would erase/ : /would erase \S+\.\S+:/
+  const erases = design.wire?.updateWith === "PUT" ? /would erase/ : /would erase (\S+\.\S+|its \S+ values):/
   const isGated = world.mayHoldGated || [tree, ...state].some((one) => usesBeta(design.shape, one))
   if (!open && (hasMoved(world) || (erases.test(errors) && isGated)) && /beta/.test(errors))
     return { does: "opens the gate", config, open: true }
@@ -33,7 +33,11 @@ export const find = (
   if (tree.id !== world.imported) return undefined
   if (erases.test(errors) && /would erase \S*password/.test(errors)) {
     const own = "password" in config ? { password: config.password ?? tree.password } : {}
-    return { does: "sets the passwords", config: Edits.withSecrets(design.shape, { ...config, ...own }), open }
+    return {
+      does: "sets the passwords",
+      config: Edits.withSecrets(design.shape, { ...config, ...own }, (ours) => ours ?? `${secretMark}x`),
+      open
+    }
   }
   const offered = /ignore_validation = (\["image[^\]]*\])/.exec(errors)?.[1]
   if (!offered) return undefined
