@@ -24,7 +24,7 @@ const oid = (value: string): Asn.ObjectIdentifier => new Asn.ObjectIdentifier({ 
 const tag = (tagNumber: number) => ({ tagClass: 3, tagNumber })
 /** Go refuses a fraction of a second. */
 const time = (days: number): Asn.GeneralizedTime =>
-  new Asn.GeneralizedTime({ valueDate: new Date(new Date().setMilliseconds(0) + days * day) })
+  new Asn.GeneralizedTime({ valueDate: new Date(Math.floor(Date.now() / 1000) * 1000 + days * day) })
 
 /** A self-signed P-256 certificate whose key never leaves this process. Its fields are those of RFC 5280, 4.1. */
 export const make = (): Identity => {

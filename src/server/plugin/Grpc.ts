@@ -3,15 +3,13 @@
  * method, and any other method answers UNIMPLEMENTED or, in a wrapper, is piped to the child. It is on Node's HTTP/2,
  * because a gRPC library serves only the methods that it has been told of.
  */
-import { X509Certificate } from "node:crypto"
 import { channel } from "node:diagnostics_channel"
 import * as Http2 from "node:http2"
 import type { Socket } from "node:net"
-import type { TLSSocket } from "node:tls"
 import { codes, Status } from "../protocol/Status.ts"
-import type { Identity } from "./Certificate.ts"
 import { callChannel } from "./Channel.ts"
 import * as Frames from "./Frames.ts"
+import * as MutualTls from "./MutualTls.ts"
 
 /**
  * Aborts when the CLI cancels the call or its connection closes. Nothing can be delivered after that. Node makes the signal
@@ -42,11 +40,12 @@ export interface Grpc {
 type Stream = Http2.ServerHttp2Stream
 
 const started = { ":status": 200, "content-type": Frames.contentType }
+const withTrailers = { waitForTrailers: true, sendDate: false }
 
 const isGone = (stream: Stream): boolean => stream.destroyed || stream.closed
 
 const begin = (stream: Stream): void => {
-  if (!stream.headersSent) stream.respond(started, { waitForTrailers: true })
+  if (!stream.headersSent) stream.respond(started, withTrailers)
 }
 
 const finish = (stream: Stream, trailers: Http2.OutgoingHttpHeaders): void => {
@@ -108,31 +107,17 @@ const pipe = (stream: Stream, onward: Http2.ClientHttp2Stream): void => {
   stream.pipe(onward).pipe(stream, { end: false })
 }
 
-/** Both ends of a mutual TLS connection. */
-export interface Mutual extends Identity {
-  /** The only certificate that a client may have, as PEM: the CLI's own. */
-  readonly client: string
-}
-
-const listen = (tls: Mutual | undefined): Http2.Http2Server | Http2.Http2SecureServer => {
-  const options = { maxSessionMemory: Frames.sessionMegabytes, settings: { initialWindowSize: Frames.windowBytes } }
-  if (tls === undefined) return Http2.createServer(options)
-  const own = { key: tls.key, cert: tls.certificate.toString() }
-  const client = new X509Certificate(tls.client).raw
-  // Given any authority, or no list, Node first parses all of its own, which is a sixth of a launch. So the certificate is
-  // compared instead. The handshake has shown that the peer holds its key, and no call is read before this has run.
-  const secure = { ...own, ca: [], requestCert: true, rejectUnauthorized: false }
-  return Http2.createSecureServer({ ...options, ...secure }).prependListener(
-    "secureConnection",
-    (socket: TLSSocket) => {
-      if (!socket.getPeerCertificate()?.raw?.equals(client)) socket.destroy()
-    }
-  )
-}
-
 /** `methods` go by their full paths, as in `/plugin.GRPCController/Shutdown`. Other calls wait for `behind`. */
-export const make = (methods: ReadonlyMap<string, Method>, tls: Mutual | undefined, behind?: Promise<Behind>): Grpc => {
-  const server = listen(tls)
+export const make = (
+  methods: ReadonlyMap<string, Method>,
+  tls: MutualTls.Mutual | undefined,
+  behind?: Promise<Behind>
+): Grpc => {
+  const server = Http2.createServer({
+    maxSessionMemory: Frames.sessionMegabytes,
+    settings: { initialWindowSize: Frames.windowBytes }
+  })
+  const connect = (socket: Socket): void => void server.emit("connection", socket)
   const calls = channel(callChannel)
   const sessions: Array<Http2.ServerHttp2Session> = []
   const closings: Array<Promise<unknown>> = []
@@ -162,7 +147,8 @@ export const make = (methods: ReadonlyMap<string, Method>, tls: Mutual | undefin
   return {
     take: (socket) => {
       closings.push(new Promise((resolve) => socket.once("close", resolve)))
-      server.emit("connection", socket)
+      if (tls === undefined) connect(socket)
+      else MutualTls.accept(socket, tls, connect)
     },
     drain: async () => {
       draining = true

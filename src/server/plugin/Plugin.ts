@@ -4,10 +4,11 @@
  */
 import * as GlobalFetch from "../../network/GlobalFetch.ts"
 import type { Protocol } from "../protocol/Protocol.ts"
-import type { Grpc, Method, Mutual } from "./Grpc.ts"
+import type { Grpc, Method } from "./Grpc.ts"
 import type * as GrpcService from "./GrpcService.ts"
 import * as Handshake from "./Handshake.ts"
 import * as Listener from "./Listener.ts"
+import type { Mutual } from "./MutualTls.ts"
 import * as Output from "./Output.ts"
 
 /** How long calls in flight get to reply, and clients to close, once the process has been told to end. */
