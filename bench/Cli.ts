@@ -9,18 +9,19 @@ import { type Cost, time } from "./Measure.ts"
 import type { Program, Programs } from "./Programs.ts"
 import * as Usage from "./Usage.ts"
 
-export interface Module {
+export interface Runs<Result> {
   readonly label: string
-  /** Runs a command, which must succeed and print `expected`. Gives its time in milliseconds. */
-  run(args: ReadonlyArray<string>, expected: string): Promise<number>
   /** For its files and its state. */
   readonly workspace: Workspace
+  /** Runs a command, which must print `expected` and exit with `code`, 0 by default. */
+  run(args: ReadonlyArray<string>, expected: string, code?: number): Result
 }
 
-export interface Metered extends Pick<Module, "label" | "workspace"> {
-  /** As a module's, but gives the provider's own processor time over all its launches, and the peak of the largest. */
-  run(args: ReadonlyArray<string>, expected: string): Promise<Cost>
-}
+/** Gives the time of the whole command, in milliseconds. */
+export type Module = Runs<Promise<number>>
+
+/** Gives the provider's own processor time over all its launches, and the peak of the largest. */
+export type Metered = Runs<Promise<Cost>>
 
 /** Disposing of it removes its modules. */
 export interface Cli extends AsyncDisposable {
@@ -31,6 +32,8 @@ export interface Cli extends AsyncDisposable {
   released(text: string): Promise<Module>
   /** With no provider but the one that is built into the CLI. */
   floor(text: string): Promise<Module>
+  /** Disposes of it along with the modules. */
+  use<A extends AsyncDisposable>(resource: A): A
 }
 
 export const groups = (count: number): string => `resource "azuread_group" "one" {
@@ -44,12 +47,17 @@ export const pets = (count: number): string => `resource "random_pet" "one" {
   prefix = "pet-\${count.index}"
 }`
 
+export const applications = (count: number): string => `resource "azuread_application" "one" {
+  count        = ${count}
+  display_name = "application-\${count.index}"
+}`
+
 export const data = (count: number): string => `resource "terraform_data" "one" {
   count = ${count}
   input = "data-\${count.index}"
 }`
 
-export const planNew = <A>(module: { run(args: ReadonlyArray<string>, expected: string): A }, count: number): A =>
+export const planNew = <A>(module: Runs<A>, count: number): A =>
   module.run(["plan"], `Plan: ${count} to add, 0 to change, 0 to destroy.`)
 
 const toModule = (workspace: Workspace, program: Pick<Program, "label" | "env">, text: string): Module => {
@@ -57,11 +65,11 @@ const toModule = (workspace: Workspace, program: Pick<Program, "label" | "env">,
   return {
     label: program.label,
     workspace,
-    run: (args, expected) => {
+    run: (args, expected, wanted = 0) => {
       const env = program.env()
       return time(async () => {
         const { code, output } = await workspace.run([...args, "-no-color"], { env })
-        if (code !== 0 || !output.includes(expected)) assert.fail(`${program.label}: ${output.slice(-2000)}`)
+        if (code !== wanted || !output.includes(expected)) assert.fail(`${program.label}: ${output.slice(-2000)}`)
       })
     }
   }
@@ -81,30 +89,31 @@ const installBeside = async (workspace: Workspace, provider: string, files: Read
 export const open = async ({ terraform, azuread }: Programs): Promise<Cli> => {
   const graph = await Emulator.start({ https: true })
   const opened: Array<AsyncDisposable> = [graph]
+  const use: Cli["use"] = (resource) => {
+    opened.push(resource)
+    return resource
+  }
   const module: Cli["module"] = async (program, provider, text) => {
     const providers = { [provider]: program.executable }
-    const workspace = await Workspace.make({ cli: terraform, providers, env: graph.env, install: "mirror" })
-    opened.push(workspace)
+    const workspace = use(await Workspace.make({ cli: terraform, providers, env: graph.env, install: "mirror" }))
     await installBeside(workspace, provider, program.beside)
     return toModule(workspace, program, text)
   }
   return {
     graph,
+    use,
     module,
     metered: async (program, provider, text) => {
-      const meter = Usage.meter(program.executable)
-      opened.push(meter)
+      const meter = use(Usage.meter(program.executable))
       const inner = await module({ ...program, executable: meter.executable, beside: [] }, provider, text)
-      return { ...inner, run: (args, expected) => meter.during(() => inner.run(args, expected)) }
+      return { ...inner, run: (...command) => meter.during(() => inner.run(...command)) }
     },
     released: async (text) => {
-      const released = await Released.start(terraform, dirname(azuread.executable), graph, "mirror")
-      opened.push(released)
-      return toModule(released.workspace, azuread, text)
+      const { workspace } = use(await Released.start(terraform, dirname(azuread.executable), graph, "mirror"))
+      return toModule(workspace, azuread, text)
     },
     floor: async (text) => {
-      const workspace = await Workspace.make({ cli: terraform, providers: {} })
-      opened.push(workspace)
+      const workspace = use(await Workspace.make({ cli: terraform, providers: {} }))
       return toModule(workspace, { label: "terraform_data", env: () => ({}) }, text)
     },
     [Symbol.asyncDispose]: async () => {

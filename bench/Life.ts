@@ -1,4 +1,4 @@
-/** The calls that the CLI makes for one resource of `Scaled.ts`: create it, refresh it, and change one of its rules. */
+/** The calls that the CLI makes for one resource of `providers/Scaled.ts`: create it, refresh it, and change one of its rules. */
 import assert from "node:assert/strict"
 import * as ValueJson from "../src/model/value/json/ValueJson.ts"
 import * as MsgPack from "../src/model/value/msgpack/MsgPack.ts"

@@ -23,6 +23,8 @@ export interface Programs {
   variants(): ReadonlyArray<Program>
   /** Any entry, as a path from the repository's root, through `plansafe package` with these flags. One build for each label. */
   packaged(label: string, entry: string, ...flags: ReadonlyArray<string>): Program
+  /** The same through `plansafe build`. */
+  script(label: string, entry: string): Program
   /** Anything else that is slow to make. `build` fills an empty folder, and its result is kept as JSON. */
   built<A>(name: string, build: (into: string) => A): A
   /** The size in bytes of the example's zip for each platform. */
@@ -54,8 +56,9 @@ const inMirror = (mirror: string): string => {
   return join(mirror, file)
 }
 
-const peer = (name: string): Program => {
-  const executable = inMirror(join(tools, `provider-${name}`, "plugins"))
+/** A released Go provider. */
+export const peer = (name: string): Program => {
+  const executable = inMirror(join(install(`provider-${name}`), "plugins"))
   return {
     label: basename(executable).replace("terraform-provider-", "").replace("_v", " "),
     executable,
@@ -76,7 +79,7 @@ export interface Options {
 }
 
 export const prepare = ({ folder, reuse, node = join(tools, "node-24/bin/node") }: Options): Programs => {
-  run("bash", "scripts/install-tools.sh", "terraform-1.15", "node-24", "provider-azuread", "provider-random")
+  run("bash", "scripts/install-tools.sh", "terraform-1.15", "node-24")
   const made = new Map<string, unknown>()
   const built = <A>(name: string, build: (into: string) => A): A => {
     const into = join(folder, name.replace(/\W+/g, "-"))
@@ -103,9 +106,9 @@ export const prepare = ({ folder, reuse, node = join(tools, "node-24/bin/node") 
     })
     return { label, executable, beside, env: () => ({}) }
   }
-  const script = (): Program => ({
-    label: `script on ${nameOf(node)}`,
-    executable: built("script", (into) => plansafe("build", example, "--out", into)),
+  const script: Programs["script"] = (label, entry) => ({
+    label: `${label} on ${nameOf(node)}`,
+    executable: built(label, (into) => plansafe("build", entry, "--out", into)),
     beside: [],
     env: () => ({ PATH: dirname(node), XDG_CACHE_HOME: folder })
   })
@@ -113,8 +116,9 @@ export const prepare = ({ folder, reuse, node = join(tools, "node-24/bin/node") 
   return {
     terraform: join(tools, "terraform-1.15/bin/terraform"),
     ours,
-    variants: () => [ours(), packaged("Bun, bytecode", example, "--no-aot"), script()],
+    variants: () => [ours(), packaged("Bun, bytecode", example, "--no-aot"), script("script", example)],
     packaged,
+    script,
     built,
     zips: () =>
       new Map(

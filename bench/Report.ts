@@ -9,6 +9,21 @@ export interface Line {
   readonly atMost?: number | undefined
 }
 
+/** The times of one subject beside those of another. */
+export const compare = <Subject extends { readonly label: string }>(
+  work: string,
+  ours: Subject,
+  other: Subject,
+  samples: (subject: Subject) => Samples,
+  atMost?: number
+): Line => ({
+  work: `${work}: ${ours.label}, beside ${other.label}`,
+  unit: "ms",
+  ours: samples(ours),
+  beside: samples(other),
+  atMost
+})
+
 export const figure = (value: number): string => Math.round(value).toLocaleString("en")
 
 const summary = (samples: Samples, unit: string): string =>

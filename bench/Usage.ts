@@ -22,10 +22,23 @@ export const peak = (pid: number): number => {
   }
 }
 
+/** With those of its descendants that are still running. */
+const family = (pid: number): ReadonlyArray<number> => {
+  try {
+    const threads = readdirSync(`/proc/${pid}/task`)
+    const children = threads.flatMap(
+      (one) => readFileSync(`/proc/${pid}/task/${one}/children`, "utf8").match(/\d+/g) ?? []
+    )
+    return [pid, ...children.map(Number).flatMap(family)]
+  } catch {
+    return [pid]
+  }
+}
+
 export interface Meter extends AsyncDisposable {
   /** A script to launch in the program's place. */
   readonly executable: string
-  /** The processor time of all the launches that `work` causes, and the peak memory of the largest. */
+  /** The processor time of all the launches that `work` causes, and the peak memory of the largest process in them. */
   during(work: () => Promise<unknown>): Promise<Cost>
 }
 
@@ -48,7 +61,7 @@ export const meter = (program: string): Meter => {
       for (const file of [pids, times]) writeFileSync(file, "")
       let memory = 0
       const watch = setInterval(() => {
-        memory = Math.max(memory, ...linesOf(pids).map((pid) => peak(Number(pid))))
+        memory = Math.max(memory, ...linesOf(pids).map(Number).flatMap(family).map(peak))
       }, 2)
       await work().finally(() => clearInterval(watch))
       // `times` prints the shell's own line first, and then its children's.

@@ -6,18 +6,28 @@ import { Argument, Option, program } from "commander"
 import * as Programs from "./Programs.ts"
 import * as Report from "./Report.ts"
 import type { Row } from "./Row.ts"
+import { dev, tsc } from "./rows/Authoring.ts"
+import { ephemeral, functions } from "./rows/Kinds.ts"
+import { apply, imports, lag, lists } from "./rows/Kit.ts"
 import { launch } from "./rows/Launch.ts"
+import { configure, json, scenario, secrets } from "./rows/Library.ts"
 import { memory } from "./rows/Memory.ts"
+import { manyTypes, pet, pets, petsRefresh } from "./rows/Pets.ts"
 import { phases } from "./rows/Phases.ts"
 import { large, small, wrapped } from "./rows/Plans.ts"
 import { refresh } from "./rows/Refresh.ts"
 import { run } from "./rows/Run.ts"
 import { resources, set, types } from "./rows/Scaling.ts"
-import { secrets } from "./rows/Secrets.ts"
 import { stages } from "./rows/Stages.ts"
 import { zips } from "./rows/Zips.ts"
 
 const rows: Readonly<Record<string, Row>> = {
+  pet,
+  pets,
+  petsRefresh,
+  manyTypes,
+  functions,
+  ephemeral,
   launch,
   small,
   large,
@@ -26,6 +36,15 @@ const rows: Readonly<Record<string, Row>> = {
   run,
   memory,
   zips,
+  apply,
+  imports,
+  lists,
+  lag,
+  json,
+  dev,
+  tsc,
+  scenario,
+  configure,
   resources,
   set,
   types,

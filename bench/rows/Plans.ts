@@ -37,7 +37,12 @@ export const small: Row = async (programs, rounds) => {
 
 export const wrapped: Row = async (programs, rounds) => {
   await using cli = await Cli.open(programs)
-  const packaged = programs.packaged("packaged wrapper", "bench/Wrapper.ts", "--wrapped", programs.random.executable)
+  const packaged = programs.packaged(
+    "packaged wrapper",
+    "bench/providers/Wrapper.ts",
+    "--wrapped",
+    programs.random.executable
+  )
   const wrapper = await cli.module(packaged, "random", Cli.pets(1000))
   const bare = await cli.module(programs.random, "random", Cli.pets(1000))
   // The wrapper turns off the trace that the child's SDK writes for nobody. Beside this one, its own cost shows.

@@ -7,10 +7,7 @@ import type { Row } from "../Row.ts"
 
 const count = 200
 
-const applications = `resource "azuread_application" "one" {
-  count        = ${count}
-  display_name = "application-\${count.index}"
-}`
+const applications = Cli.applications(count)
 
 export const refresh: Row = async (programs, rounds) => {
   await using cli = await Cli.open(programs)

@@ -1,9 +1,10 @@
 /** `plansafe dev`: a CLI command, run against the provider's sources. */
 import * as Fs from "node:fs"
 import { basename, join } from "node:path"
-import * as Bundle from "./Bundle.ts"
+import { pathToFileURL } from "node:url"
 import * as CliConfig from "./dev/CliConfig.ts"
 import * as DummyProvider from "./dev/DummyProvider.ts"
+import * as Layers from "./dev/Layers.ts"
 import type { Debugging } from "./dev/Served.ts"
 import * as SourceAddresses from "./dev/SourceAddresses.ts"
 import * as Entry from "./Entry.ts"
@@ -47,24 +48,25 @@ const watch = ({ folder }: Debugging): (() => void) => {
 export const run = async (entry: string, command: Foreground.Command, options: Options): Promise<void> => {
   // Before the provider's module can change it.
   const env = { ...process.env }
-  const loaded = await Entry.load(entry)
+  const folder = Foreground.temporaryFolder("plansafe-dev-")
+  const script = await Layers.write(entry, folder)
+  const { load, internals } = await import(pathToFileURL(script).href)
+  const loaded = await Entry.run(entry, { load, internals: await internals() })
   const { name } = loaded.provider
   const child = await Wrapped.childOf(loaded, options.wrapped)
   const carried = child && { executable: child.path, protocol: child.protocol.version, sha256: child.sha256 }
   const addresses = SourceAddresses.of(name, Foreground.rootOf(command))
   console.error(`Bundling ${entry} as ${addresses.join(" and ")}…`)
 
-  const folder = Foreground.temporaryFolder("plansafe-dev-")
   const debugging = options.inspect ? { port: options.inspectPort, folder: join(folder, "waiting") } : undefined
-  const script = join(folder, "provider.mjs")
-  const source = `import { serve } from "${Bundle.devModule}"
-serve(() => import("${Bundle.entryModule}"), ${JSON.stringify(debugging)}, ${JSON.stringify(carried)})`
-  Fs.writeFileSync(script, await Bundle.make(entry, source, { standalone: false, tracedAt: script }))
-  const launcher = `#!/bin/sh\nexec ${[process.execPath, "--enable-source-maps", script].map(Shell.quote).join(" ")}\n`
-  for (const address of addresses)
+  const main = join(folder, "main.mjs")
+  const serve = `(await served()).serve(load, ${JSON.stringify(debugging)}, ${JSON.stringify(carried)})`
+  Fs.writeFileSync(main, `import { load, served } from "./${basename(script)}";\n${serve}`)
+  const launcher = `#!/bin/sh\nexec ${[process.execPath, "--enable-source-maps", main].map(Shell.quote).join(" ")}\n`
+  for (const address of addresses) {
     Fs.writeFileSync(join(folder, `terraform-provider-${SourceAddresses.typeOf(address)}`), launcher, { mode: 0o700 })
-
-  for (const address of addresses) DummyProvider.write(folder, address)
+    DummyProvider.write(folder, address)
+  }
 
   const config = join(folder, "dev.tfrc")
   const user = { env, isTofu: basename(command[0]).includes("tofu") }

@@ -14,7 +14,7 @@ export interface Loaded {
   readonly internals: typeof Internals
 }
 
-interface Bundled {
+export interface Bundled {
   readonly internals: typeof Internals
   load(): Promise<{ readonly default?: unknown }>
 }
@@ -33,9 +33,8 @@ const evaluate = async <Exports = Bundled>(script: string): Promise<Exports> => 
   }
 }
 
-/** Compiles and runs `entry`, whose default export is a provider. Throws an error that is worded for the author. */
-export const load = async (entry: string): Promise<Loaded> => {
-  const { internals, load } = await evaluate(await Bundle.make(entry, source, { standalone: false }))
+/** Runs the bundled `entry`, whose default export is a provider. Throws an error that is worded for the author. */
+export const run = async (entry: string, { internals, load }: Bundled): Promise<Loaded> => {
   const { default: provider } = await quietly(load).catch((error) => {
     throw new Error(`${entry} failed while it was loading: ${error instanceof Error ? error.message : error}`)
   })
@@ -43,6 +42,10 @@ export const load = async (entry: string): Promise<Loaded> => {
   const problem = provider === undefined ? "has no default export" : "has a default export that is not a provider"
   throw new Error(`${entry} ${problem}. End it with: export default Provider.make(...)`)
 }
+
+/** The same, after bundling it. */
+export const load = async (entry: string): Promise<Loaded> =>
+  run(entry, await evaluate(await Bundle.make(entry, source, { standalone: false })))
 
 /** The default export of a module of the author's that is no provider. */
 export const defaultOf = async (file: string): Promise<unknown> => {

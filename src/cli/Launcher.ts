@@ -11,18 +11,21 @@ const start = join(self, `../launcher/Start${extname(self)}`)
 const literal = (text: string): string =>
   JSON.stringify(text).replaceAll(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`)
 
-/** The bundle, and the script that starts it once `providerText` holds it. */
-export const parts = async (
-  entry: string,
-  version: string | undefined,
-  child?: Bundle.Child
-): Promise<{ readonly text: string; readonly starter: string }> => {
-  const text = await Bundle.toFunction(await Bundle.served(entry, version, child))
+/** A script that starts `text`, which it gets from the expression `from`. */
+const starter = async (text: string, from: string): Promise<string> => {
   const source = `import { start } from "${Bundle.entryModule}"; start("${hash("sha256", text)}", providerText)`
-  return { text, starter: await Bundle.make(start, source, { standalone: true }) }
+  return `var providerText = ${from};\n${await Bundle.make(start, source, { standalone: true })}`
 }
 
-export const make = async (...provider: Parameters<typeof parts>): Promise<string> => {
-  const { text, starter } = await parts(...provider)
-  return `var providerText = ${literal(text)};\n${starter}`
+/** The provider and its server, as the source of a function. */
+export const textOf = async (...provider: Parameters<typeof Bundle.served>): Promise<string> =>
+  Bundle.toFunction(await Bundle.served(...provider))
+
+export const make = async (...provider: Parameters<typeof textOf>): Promise<string> => {
+  const text = await textOf(...provider)
+  return starter(text, literal(text))
 }
+
+/** A script for a `text` that is in a file of its own, which is read sooner than a literal of it is parsed. */
+export const reading = (file: string, text: string): Promise<string> =>
+  starter(text, `process.getBuiltinModule("node:fs").readFileSync(${JSON.stringify(file)}, "utf8")`)

@@ -8,6 +8,7 @@ import * as Cache from "./launcher/Cache.ts"
 import * as Installed from "./run/Installed.ts"
 import * as Prepared from "./run/Prepared.ts"
 import * as Ready from "./run/Ready.ts"
+import { stamp } from "./Stamp.ts"
 import * as Wrapped from "./Wrapped.ts"
 
 export interface Options {
@@ -27,7 +28,7 @@ const load = async (entry: string) => (await import("./Entry.ts")).load(entry)
 
 const ready = (type: string): Prepared.Wrapper => {
   const entry = Ready.entry(type)
-  return { entry, fingerprint: Installed.stamp(entry), load: () => load(entry) }
+  return { entry, fingerprint: stamp(entry), load: () => load(entry) }
 }
 
 const named = async (entry: string): Promise<readonly [string, Prepared.Wrapper]> => {

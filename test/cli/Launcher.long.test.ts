@@ -101,7 +101,7 @@ describe("a built provider's compile cache", () => {
 })
 
 describe("the cache's folder", () => {
-  const entry = { calls: ["a", "b"], code: Buffer.from("some\ncode") }
+  const entry = { covers: ["a", "b"], code: Buffer.from("some\ncode") }
   const filled = () => {
     const HOME = scratch()
     const cache = Cache.open("id", { HOME })

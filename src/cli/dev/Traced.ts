@@ -2,7 +2,7 @@
 import { dirname, relative } from "node:path"
 import { fileURLToPath } from "node:url"
 
-/** FILE:LINE:COLUMN of each frame that is in a file. */
+/** FILE:LINE:COLUMN of each frame that is in a file. The library's bundle is in none. */
 const placesOf = (error: unknown): ReadonlyArray<string> =>
   Array.from(
     (error instanceof Error ? (error.stack ?? "") : "").matchAll(
@@ -11,11 +11,8 @@ const placesOf = (error: unknown): ReadonlyArray<string> =>
     ([, place = ""]) => (place.startsWith("file:") ? fileURLToPath(place) : place)
   )
 
-/** In a bundle, only the source map knows where this module came from. */
-const library = (): string => dirname(dirname(dirname(placesOf(new Error())[0] ?? "")))
-
 const ownPlaces = (error: unknown, depth = 0): ReadonlyArray<string> => {
-  const skipped = ["/node_modules/", `${library()}/`, dirname(process.argv[1] ?? "")]
+  const skipped = ["/node_modules/", dirname(process.argv[1] ?? "")]
   const own = placesOf(error).filter((place) => !skipped.some((part) => place.includes(part)))
   return own.length === 0 && error instanceof Error && depth < 4 ? ownPlaces(error.cause, depth + 1) : own
 }

@@ -1,11 +1,11 @@
-/** V8's compiled code for a provider, kept between launches. This runs before the handshake, so it imports little. */
+/** Compiled code, kept between launches. This runs before the handshake, so it imports little. */
 import { hash } from "node:crypto"
 import * as Fs from "node:fs"
 import { dirname, isAbsolute, join } from "node:path"
 
 export interface Entry {
-  /** The protocol calls whose code is in it. */
-  readonly calls: ReadonlyArray<string>
+  /** What the code was made from, by which a reader can tell that it is out of date. */
+  readonly covers: ReadonlyArray<string>
   readonly code: Buffer
 }
 
@@ -44,7 +44,7 @@ const read = (path: string): Entry | undefined => {
     // V8 does not check the code for damage, and may crash on it.
     if (bytes.toString("latin1", 0, digestLength) !== digest(body)) return undefined
     const end = body.indexOf("\n")
-    return { calls: body.toString("latin1", 0, end).split(" "), code: body.subarray(end + 1) }
+    return { covers: JSON.parse(body.toString("utf8", 0, end)), code: body.subarray(end + 1) }
   } finally {
     Fs.closeSync(file)
   }
@@ -72,10 +72,10 @@ export const privateFolder = (env: NodeJS.ProcessEnv, name: string): string | un
     return isPrivate(Fs.lstatSync(folder)) ? folder : undefined
   })
 
-const write = (env: NodeJS.ProcessEnv, path: string, { calls, code }: Entry): void => {
+const write = (env: NodeJS.ProcessEnv, path: string, { covers, code }: Entry): void => {
   const folder = privateFolder(env, "code")
   if (folder === undefined) return
-  const body = Buffer.concat([Buffer.from(`${calls.join(" ")}\n`), code])
+  const body = Buffer.concat([Buffer.from(`${JSON.stringify(covers)}\n`), code])
   const draft = `${path}.${process.pid}`
   try {
     Fs.writeFileSync(draft, Buffer.concat([Buffer.from(digest(body)), body]), { mode: 0o600 })
@@ -86,7 +86,7 @@ const write = (env: NodeJS.ProcessEnv, path: string, { calls, code }: Entry): vo
   prune(folder)
 }
 
-/** The cache of the script whose digest is `id`, under this Node and its flags. Undefined if there is to be none. */
+/** The cache of the code that `id` names, under this Node and its flags. Undefined if there is to be none. */
 export const open = (id: string, env: NodeJS.ProcessEnv): Cache | undefined => {
   if (env.NODE_DISABLE_COMPILE_CACHE || !isAbsolute(homeOf(env))) return undefined
   const key = digest(JSON.stringify([id, process.versions, process.arch, process.execArgv, env.NODE_OPTIONS]))

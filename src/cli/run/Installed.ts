@@ -4,6 +4,7 @@ import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "n
 import { join, resolve } from "node:path"
 import * as Header from "../package/Header.ts"
 import { sha256 } from "../Sha256.ts"
+import { stamp } from "../Stamp.ts"
 
 export interface Locked {
   /** HOST/NAMESPACE/TYPE. */
@@ -59,15 +60,9 @@ export const find = (root: string, one: Locked): Package => {
   return { ...one, folder, files, executable: join(folder, program) }
 }
 
-/** Changes whenever a file of the package may have, and costs no reading. */
+/** Changes whenever a file of the package may have. */
 export const fingerprint = ({ folder, files }: Package): string =>
   files.map((file) => stamp(join(folder, file))).join("\n")
-
-/** The same for one file. No program can set the time of a change. */
-export const stamp = (path: string): string => {
-  const { dev, ino, size, ctimeNs } = statSync(path, { bigint: true })
-  return [path, dev, ino, size, ctimeNs].join(" ")
-}
 
 /** The check that the CLI makes before it runs a provider, and leaves out for an overridden one. Throws if it fails. */
 export const verify = async ({ address, version, hashes, folder, files }: Package): Promise<void> => {

@@ -43,11 +43,10 @@ const build = async (wrapper: Wrapper, child: Installed.Package, store: string, 
     )
   })
   const carried = { executable: child.executable, protocol: protocol.version, sha256, schema: join(folder, "schema") }
-  const { text, starter } = await (await import("../Launcher.ts")).parts(wrapper.entry, child.version, carried)
-  // Ctrl-C is the CLI's to answer, from the first statement on. The bundle is read sooner than a literal of it is parsed.
-  const script = `process.on("SIGINT", () => {});
-var providerText = process.getBuiltinModule("node:fs").readFileSync(${JSON.stringify(join(folder, "bundle"))}, "utf8");
-${starter}`
+  const Launcher = await import("../Launcher.ts")
+  const text = await Launcher.textOf(wrapper.entry, child.version, carried)
+  // Ctrl-C is the CLI's to answer, from the first statement on.
+  const script = `process.on("SIGINT", () => {});\n${await Launcher.reading(join(folder, "bundle"), text)}`
   const launcher = `#!/bin/sh\nexec ${[process.execPath, join(folder, "wrapper")].map(Shell.quote).join(" ")} "$@"\n`
   const draft = Fs.mkdtempSync(join(store, "draft-"))
   try {
