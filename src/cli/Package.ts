@@ -1,5 +1,4 @@
 /** `plansafe package`: a release that carries its own runtime, Bun. */
-import { resolve } from "node:path"
 import { uncarried } from "../server/protocol/NestedAttributes.ts"
 import { protocols } from "../server/protocol/Protocol.ts"
 import * as Bundle from "./Bundle.ts"
@@ -10,6 +9,7 @@ import * as Children from "./package/Children.ts"
 import * as Dependencies from "./package/Dependencies.ts"
 import * as Executable from "./package/Executable.ts"
 import * as Header from "./package/Header.ts"
+import * as Layout from "./package/Layout.ts"
 import * as Licences from "./package/Licences.ts"
 import * as ReleaseFiles from "./package/ReleaseFiles.ts"
 import * as VersionAndAddress from "./package/VersionAndAddress.ts"
@@ -32,23 +32,6 @@ export const protocolsOf = async ({ provider, internals }: Entry.Loaded): Promis
     .map(({ version }) => version)
     .sort((a, b) => a - b)
 }
-
-const usage = ({ name, version, address }: ReleaseFiles.Release, mirror: string): string => `
-To install it from the mirror, put this in ~/.terraformrc, or in the file that TF_CLI_CONFIG_FILE names:
-
-provider_installation {
-  filesystem_mirror {
-    path    = ${JSON.stringify(resolve(mirror))}
-    include = ["${address}"]
-  }
-  direct {
-    exclude = ["${address}"]
-  }
-}
-
-and this in required_providers:
-
-${name} = { source = "${address}", version = "${version}" }`
 
 type Misused = (problem: string) => never
 
@@ -89,15 +72,17 @@ export const run = async (entry: string, options: Options, misused: Misused): Pr
     console.error(`${platform}: compiling ${aot ? "ahead of time" : "to bytecode"} with Bun ${Bun.version}`)
     const child = children?.byPlatform.get(platform)
     const modules = await Bundle.modules(entry, main(platform))
-    const executable = await Executable.compile(modules, platform, aot)
-    if (platform === Header.host) await Check.sameSchema(entry, main(platform), executable, child?.files ?? {})
+    const compiled = await Executable.compile(modules, platform, aot)
+    const { executable, beside, notices } = await Layout.of(platform, compiled)
+    const programs = { ...beside, ...child?.files }
+    if (platform === Header.host) await Check.sameSchema(entry, main(platform), executable, programs)
     const wrapped = child?.licence ? [{ title: child.carried.executable, text: child.licence }] : []
     console.error(`${platform}: compressing`)
     const files = {
+      ...programs,
       // The LGPL gives whoever gets the executable the right to link the program to a changed JavaScriptCore.
       "provider-modules.zip": ReleaseFiles.archive(Object.fromEntries(modules)),
-      ...child?.files,
-      ...Licences.files(entry, packages, [...wrapped, ...Bun.notices()])
+      ...Licences.files(entry, packages, [...wrapped, ...notices])
     }
     zips.set(platform, ReleaseFiles.zip(release, platform, executable, files))
     if (child && !child.licence)
@@ -106,13 +91,5 @@ export const run = async (entry: string, options: Options, misused: Misused): Pr
       )
   }
 
-  const { paths, mirror, stale } = await ReleaseFiles.write(options.out, release, zips)
-  for (const path of stale) {
-    const advice = path.endsWith(".sig")
-      ? "signs earlier sums. Sign them again."
-      : "is from an earlier run, and is not in the sums. Remove it, or package its platform too."
-    console.error(`warning: ${path} ${advice}`)
-  }
-  console.log([...paths, mirror].join("\n"))
-  console.error(usage(release, mirror))
+  ReleaseFiles.report(release, await ReleaseFiles.write(options.out, release, zips))
 }

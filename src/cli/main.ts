@@ -8,6 +8,7 @@ import type * as Gates from "../server/command/Gates.ts"
 import type * as Dev from "./Dev.ts"
 import type * as Docs from "./Docs.ts"
 import type * as Foreground from "./Foreground.ts"
+import type * as Gather from "./Gather.ts"
 import type * as Generate from "./Generate.ts"
 import type * as Guarded from "./Guarded.ts"
 import type * as Init from "./Init.ts"
@@ -124,6 +125,16 @@ program
   )
   .action(async (entry: string, options: Package.Options, command: Command) =>
     (await import("./Package.ts")).run(entry, options, CommandLine.misused(command))
+  )
+
+program
+  .command("gather")
+  .description("Join what package wrote on several machines into one release, with its checksums and its mirror.")
+  .argument("<FROM...>", "folders that hold the zips and the manifest, at any depth")
+  .requiredOption("--out <DIR>", "the folder to write to")
+  .option("--source <ADDRESS>", "the provider's address in the mirror (default: terraform.local/local/NAME)")
+  .action(async (folders: ReadonlyArray<string>, options: Gather.Options, command: Command) =>
+    (await import("./Gather.ts")).run(folders, options, CommandLine.misused(command))
   )
 
 program

@@ -87,8 +87,11 @@ describe("one command for several platforms", () => {
     expect(Header.platformsIn(readFileSync(inZip(platform)))).toEqual([platform])
     expect(readFileSync(inZip(platform, "LICENSE.txt"), "utf8")).toBe("The author's terms.\n")
     const notices = readFileSync(inZip(platform, "THIRD_PARTY_LICENSES.txt"), "utf8")
-    const files = ["licences/bun.txt", "licences/LGPL-2.0.txt", "LICENSE", "node_modules/effect/LICENSE"]
+    const shipped = ["bun", "LGPL-2.0", "bun-libraries", "Apache-2.0"].map((name) => `licences/${name}.txt`)
+    const files = [...shipped, "LICENSE", "node_modules/effect/LICENSE"]
     for (const file of files) expect(notices.includes(readFileSync(join(root, file), "utf8").trim()), file).toBe(true)
+    const glibc = /\.src\.rpm, in .*Version 2\.1, February 1999.*4\.4 BSD/s
+    expect(glibc.test(notices)).toBe(platform.startsWith("linux"))
     expect(notices).toContain("sdk 2.0.0\n\nThe SDK's terms.")
     expect(notices).toMatch(/\noptional\n\n.*ISC/)
   })
@@ -157,12 +160,13 @@ describe("one command for several platforms", () => {
     })
 
     if (!everything) return
-    const libraries = "/usr/aarch64-linux-gnu"
-    if (spawnSync("qemu-aarch64", ["--version"]).status !== 0 || !existsSync(`${libraries}/lib`))
-      return skipOutsideCi("linux_arm64 applies", "needs the Debian packages qemu-user and libc6-arm64-cross")
-    test("linux_arm64 applies under qemu", { timeout }, async () => {
+    if (spawnSync("qemu-aarch64", ["--version"]).status !== 0)
+      return skipOutsideCi("linux_arm64 applies", "needs the Debian package qemu-user")
+    // qemu does not follow an exec, so this starts where the zip's first file ends. Trampoline.long.test.ts runs that file.
+    test("linux_arm64 applies under qemu, on the glibc in its zip", { timeout }, async () => {
       const [directory, executable] = [scratch(), join(scratch(), "emulated")]
-      writeFileSync(executable, `#!/bin/sh\nexec qemu-aarch64 -L ${libraries} "${inZip("linux_arm64")}"`, {
+      const [loader, provider] = ["ld-linux-aarch64.so.1", "provider"].map((name) => inZip("linux_arm64", name))
+      writeFileSync(executable, `#!/bin/sh\nexec qemu-aarch64 "${loader}" --library-path '$ORIGIN' "${provider}"`, {
         mode: 0o755
       })
       const env = { STORAGE_DIRECTORY: directory }

@@ -4,13 +4,17 @@ import { basename, join } from "node:path"
 import * as Schema from "effect/Schema"
 import { unzipSync } from "fflate"
 import { Attribute, Block, Provider, ProviderConfig } from "plansafe"
-import { describe, expect, test, vi } from "vitest"
+import { afterEach, beforeEach, describe, expect, test, vi } from "vitest"
+import * as Gather from "../../src/cli/Gather.ts"
 import * as internals from "../../src/cli/Internals.ts"
 import { protocolsOf } from "../../src/cli/Package.ts"
+import * as Glibc from "../../src/cli/package/Glibc.ts"
 import * as Header from "../../src/cli/package/Header.ts"
+import * as Pinned from "../../src/cli/package/Pinned.ts"
 import * as ReleaseFiles from "../../src/cli/package/ReleaseFiles.ts"
 import * as VersionAndAddress from "../../src/cli/package/VersionAndAddress.ts"
 import { scratch } from "../support/Build.ts"
+import * as Loopback from "../support/graph/Loopback.ts"
 
 const misused = (problem: string): never => {
   throw new Error(`usage: ${problem}`)
@@ -73,6 +77,53 @@ test("protocol 5 is claimed only for a schema without a nested attribute, at any
   expect(await claimed(ProviderConfig.make({ block: Block.list(nested) }))).toEqual([6])
 })
 
+beforeEach(() => {
+  for (const stream of ["log", "error"] as const) vi.spyOn(console, stream).mockImplementation(() => {})
+})
+afterEach(() => {
+  vi.restoreAllMocks()
+  vi.unstubAllEnvs()
+})
+
+describe("a download", () => {
+  let cache: string
+  beforeEach(() => {
+    cache = scratch()
+    vi.stubEnv("XDG_CACHE_HOME", cache)
+  })
+
+  test("is made once, and is checked at every use", async () => {
+    const download = vi.fn(async (folder: string) => {
+      writeFileSync(join(folder, "a"), "good")
+      return join(folder, "a")
+    })
+    const sha256 = createHash("sha256").update("good").digest("hex")
+    const get = () => Pinned.get({ title: "Tool 1", file: "tool", origin: "it", sha256, download })
+    const path = join(cache, "plansafe/tool")
+    expect([await get(), await get(), download.mock.calls.length]).toEqual([path, path, 1])
+    writeFileSync(path, "changed")
+    await expect(get()).rejects.toThrow(`${path} is not the Tool 1 that its makers published. Delete it`)
+  })
+
+  test.each([
+    [200, "not the file that its makers published"],
+    [404, "answered 404"],
+    [undefined, "ECONNREFUSED"]
+  ])("of glibc that gets %s says where to put the file, and leaves none", async (status, why) => {
+    const mirror = await Loopback.serve(({ url }, reply) =>
+      reply.writeHead(url?.startsWith("/conda/conda-forge/noarch/sysroot_") ? (status ?? 0) : 400).end("other bytes")
+    )
+    vi.stubEnv("CONDA_CHANNEL_ALIAS", `${mirror.url}/conda/`)
+    vi.stubEnv("no_proxy", "*")
+    if (status === undefined) await mirror[Symbol.asyncDispose]()
+    const { message } = await Glibc.get("linux_arm64").catch((error) => error)
+    await mirror[Symbol.asyncDispose]()
+    expect(message).toMatch(/^Cannot get glibc 2\.34 for linux_arm64\. Check the network, or put https:\S+\.conda at /)
+    expect(message).toContain(why)
+    expect(readdirSync(join(cache, "plansafe/glibc"))).toEqual([])
+  })
+})
+
 describe("a release's files", () => {
   const release = { name: "dns", version: "1.0.0", address: "a.com/org/dns", protocols: [6] }
   const prefix = "terraform-provider-dns_1.0.0_"
@@ -112,6 +163,47 @@ describe("a release's files", () => {
       "SHA256SUMS"
     ])
     expect(readFileSync(join(out, `${prefix}SHA256SUMS`), "utf8")).toBe(paths.slice(0, 2).map(line).join(""))
+  })
+
+  const made = async (platform: string, content = "a", changes = {}) => {
+    const [out, changed] = [scratch(), { ...release, ...changes }]
+    const zip = ReleaseFiles.zip(changed, platform, Buffer.from(content))
+    await ReleaseFiles.write(out, changed, new Map([[platform, zip]]))
+    return out
+  }
+  const gather = (folders: ReadonlyArray<string>, out: string) =>
+    Gather.run(folders, { out, source: release.address }, misused)
+
+  test("gather gives what one run for every platform would, also in place", async () => {
+    const [whole, first] = [scratch(), await made("linux_amd64")]
+    await ReleaseFiles.write(whole, release, zips("a", "linux_amd64", "windows_arm64"))
+    await gather([first, await made("windows_arm64")], first)
+    const contents = (folder: string) =>
+      readdirSync(folder, { recursive: true, encoding: "utf8" })
+        .filter((path) => path.includes(prefix))
+        .sort()
+        .map((path) => [path, readFileSync(join(folder, path))])
+    expect(contents(first)).toEqual(contents(whole))
+  })
+
+  const edited = (name: string, content: string) => async () => {
+    const folder = await made("linux_arm64")
+    writeFileSync(join(folder, prefix + name), content)
+    return folder
+  }
+
+  test.each<[RegExp, () => Promise<string>]>([
+    [/hold dns 1\.0\.0 and dns 2\.0\.0/, () => made("linux_arm64", "a", { version: "2.0.0" })],
+    [/name different protocols/, () => made("linux_arm64", "a", { protocols: [5] })],
+    [/two different zips for linux_amd64/, () => made("linux_amd64", "b")],
+    [/linux_arm64\.zip is not a zip with terraform-provider-dns_v1\.0\.0/, edited("linux_arm64.zip", "PK")],
+    [/manifest\.json names no protocol/, edited("manifest.json", "{")],
+    [/holds no zip/, async () => scratch()],
+    [/^usage: There is no folder/, async () => join(scratch(), "absent")]
+  ])("gather writes nothing, and says %s", async (message, other) => {
+    const out = scratch()
+    await expect(gather([await made("linux_amd64"), await other()], out)).rejects.toThrow(message)
+    expect(readdirSync(out)).toEqual([])
   })
 
   test("a place that cannot be written is named, and no draft is left", async () => {

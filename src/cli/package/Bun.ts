@@ -3,13 +3,12 @@
  * when a release first needs it, so installing plansafe costs none of its 160 MB a platform.
  */
 import { execFile } from "node:child_process"
-import { existsSync } from "node:fs"
-import { mkdir, mkdtemp, rename, rm } from "node:fs/promises"
-import { homedir } from "node:os"
-import { dirname, join } from "node:path"
+import { writeFile } from "node:fs/promises"
+import { join } from "node:path"
 import { promisify } from "node:util"
-import { sha256 } from "../Sha256.ts"
+import * as Header from "./Header.ts"
 import * as Licences from "./Licences.ts"
+import * as Pinned from "./Pinned.ts"
 
 export const version = "1.5.0"
 
@@ -30,57 +29,42 @@ export interface Bun {
 }
 
 /** npm knows the author's registry, proxy and credentials. It refuses another platform's package unless it is forced. */
-const fetchInto = async (path: string, name: string, file: string): Promise<void> => {
-  await mkdir(dirname(path), { recursive: true })
-  const folder = await mkdtemp(`${path}-`)
-  try {
-    const args = [
-      "install",
-      `${name}@${version}`,
-      "--prefix=.",
-      "--force",
-      "--no-save",
-      "--ignore-scripts",
-      "--no-audit",
-      "--no-fund"
-    ]
-    // On Windows npm is a batch file. No argument comes from the author.
-    await promisify(execFile)("npm", args, { cwd: folder, shell: process.platform === "win32" })
-    await rename(join(folder, "node_modules", name, "bin", file), path)
-  } catch (error) {
-    const { stderr, message } = error as Error & { readonly stderr?: string }
-    throw new Error(
-      `Cannot get ${name} ${version} with npm. Check the network, or put its bin/${file} at ${path}.\n${stderr?.trim() || message}`
-    )
-  } finally {
-    await rm(folder, { recursive: true, force: true })
-  }
-}
+const install = "install --prefix=. --force --no-save --ignore-scripts --no-audit --no-fund".split(" ")
 
 /** Throws an error that is worded for the author. */
 export const get = async (platform: string): Promise<Bun> => {
-  const [name, expected] = builds[platform] ?? []
-  if (name === undefined) throw new Error(`Bun has no build that plansafe knows for ${platform}.`)
-  const file = platform.startsWith("windows") ? "bun.exe" : "bun"
-  const path = join(
-    process.env.XDG_CACHE_HOME || join(homedir(), ".cache"),
-    "plansafe",
-    `bun-${version}`,
-    platform,
-    file
-  )
-  if (!existsSync(path)) {
-    console.error(`${platform}: getting Bun ${version}`)
-    await fetchInto(path, `@oven/bun-${name}`, file)
-  }
-  if ((await sha256(path)) !== expected)
-    throw new Error(
-      `${path} is not the Bun ${version} that its makers published. Delete it, and run the command again.`
-    )
+  const build = builds[platform]
+  if (build === undefined) throw new Error(`Bun has no build that plansafe knows for ${platform}.`)
+  const [name, sha256] = build
+  const [source, file] = [`@oven/bun-${name}`, platform.startsWith("windows") ? "bun.exe" : "bun"]
+  const path = await Pinned.get({
+    title: `Bun ${version} for ${platform}`,
+    file: join(`bun-${version}`, platform, file),
+    sha256,
+    origin: `bin/${file} from the npm package ${source}@${version}`,
+    download: async (cwd) => {
+      // On Windows npm is a batch file. No argument comes from the author.
+      await promisify(execFile)("npm", [...install, `${source}@${version}`], {
+        cwd,
+        shell: process.platform === "win32"
+      })
+      return join(cwd, "node_modules", source, "bin", file)
+    }
+  })
   return { path, target: `bun-${name}` }
+}
+
+/** Runs a script in a folder with this machine's Bun, which gets none of the author's settings for Bun or Node. */
+export const run = async (script: string, cwd: string): Promise<void> => {
+  const { path } = await get(Header.host)
+  await writeFile(join(cwd, "script.js"), script)
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(BUN_|NODE_)/.test(name)))
+  await promisify(execFile)(path, ["script.js"], { cwd, env })
 }
 
 export const notices = (): ReadonlyArray<Licences.Notice> => [
   { title: `Bun ${version}`, text: Licences.shipped("bun.txt") },
-  { title: "JavaScriptCore and WebKit, in Bun", text: Licences.shipped("LGPL-2.0.txt") }
+  { title: "JavaScriptCore and WebKit, in Bun", text: Licences.shipped("LGPL-2.0.txt") },
+  { title: "The other libraries in Bun", text: Licences.shipped("bun-libraries.txt") },
+  { title: "The Apache License, for the parts that name it", text: Licences.shipped("Apache-2.0.txt") }
 ]

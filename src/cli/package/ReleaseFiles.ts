@@ -1,7 +1,7 @@
 /** Writes a release's files under the names that registries expect, and a filesystem mirror to install from. */
 import { createHash } from "node:crypto"
 import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises"
-import { dirname, join } from "node:path"
+import { dirname, join, resolve } from "node:path"
 import { crc32, deflateRawSync } from "node:zlib"
 import { Zip, type ZipInputFile } from "fflate"
 
@@ -23,7 +23,7 @@ export interface Written {
 /** By name. Bytes are a program, unless they are a zip. */
 export type Files = Readonly<Record<string, Uint8Array | string>>
 
-const executableName = ({ name, version }: Release, platform: string): string =>
+export const executableName = ({ name, version }: Release, platform: string): string =>
   `terraform-provider-${name}_v${version}${platform.startsWith("windows") ? ".exe" : ""}`
 
 /** The same bytes for the same files. fflate lays out the zip, and zlib compresses, in less than half its time. */
@@ -105,4 +105,33 @@ export const write = async (out: string, release: Release, zips: ReadonlyMap<str
     [out, mirrored].map(async (folder) => (await readdir(folder)).filter(isStale).map((file) => join(folder, file)))
   )
   return { paths: [...files.keys()].map((file) => join(out, file)), mirror: join(out, "mirror"), stale: stale.flat() }
+}
+
+const usage = ({ name, version, address }: Release, mirror: string): string => `
+To install it from the mirror, put this in ~/.terraformrc, or in the file that TF_CLI_CONFIG_FILE names:
+
+provider_installation {
+  filesystem_mirror {
+    path    = ${JSON.stringify(resolve(mirror))}
+    include = ["${address}"]
+  }
+  direct {
+    exclude = ["${address}"]
+  }
+}
+
+and this in required_providers:
+
+${name} = { source = "${address}", version = "${version}" }`
+
+/** The paths go to stdout, and the rest to stderr. */
+export const report = (release: Release, { paths, mirror, stale }: Written): void => {
+  for (const path of stale) {
+    const advice = path.endsWith(".sig")
+      ? "signs earlier sums. Sign them again."
+      : "is from an earlier run, and is not in the sums. Remove it, or add it with plansafe gather."
+    console.error(`warning: ${path} ${advice}`)
+  }
+  console.log([...paths, mirror].join("\n"))
+  console.error(usage(release, mirror))
 }

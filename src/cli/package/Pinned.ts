@@ -1,0 +1,44 @@
+/** Keeps the downloads that packaging needs in the author's cache, and checks each against its known SHA-256 at every use. */
+import { existsSync } from "node:fs"
+import { mkdir, mkdtemp, rename, rm } from "node:fs/promises"
+import { homedir } from "node:os"
+import { dirname, join } from "node:path"
+import { sha256 } from "../Sha256.ts"
+
+export interface Pinned {
+  /** As in "Getting Bun 1.5.0 for linux_amd64". */
+  readonly title: string
+  /** Its path in the cache. */
+  readonly file: string
+  readonly sha256: string
+  /** Where to get it by hand. */
+  readonly origin: string
+  /** Gets it into an empty folder, and gives its path there. */
+  download(folder: string): Promise<string>
+}
+
+/** Gives its path. Throws an error that is worded for the author. */
+export const get = async ({ title, file, sha256: expected, origin, download }: Pinned): Promise<string> => {
+  const path = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "plansafe", file)
+  if (existsSync(path)) {
+    if ((await sha256(path)) === expected) return path
+    throw new Error(`${path} is not the ${title} that its makers published. Delete it, and run the command again.`)
+  }
+  console.error(`Getting ${title}`)
+  let folder: string | undefined
+  try {
+    await mkdir(dirname(path), { recursive: true })
+    folder = await mkdtemp(`${path}-`)
+    const draft = await download(folder)
+    if ((await sha256(draft)) !== expected) throw new Error("What came is not the file that its makers published.")
+    await rename(draft, path)
+    return path
+  } catch (error) {
+    const { stderr, cause, message } = error as Error & { readonly stderr?: string; readonly cause?: Error }
+    throw new Error(
+      `Cannot get ${title}. Check the network, or put ${origin} at ${path}.\n${stderr?.trim() || cause?.message || message}`
+    )
+  } finally {
+    if (folder) await rm(folder, { recursive: true, force: true })
+  }
+}
