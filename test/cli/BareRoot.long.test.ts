@@ -102,7 +102,12 @@ needs(["terraform-1.15", "tofu-1.11", "provider-azuread"], "a Linux release", (t
           expect(readFileSync(join(workspace.directory, "../home", file), "utf8"), file).not.toMatch(/^LD_/m)
 
         const byHand = root.wrap(join(installed, "terraform-provider-azuread_v1.0.0"))
-        const explained = execFileSync(byHand, ["explain"], { cwd: workspace.directory, env, encoding: "utf8", stdio: "pipe" })
+        const explained = execFileSync(byHand, ["explain"], {
+          cwd: workspace.directory,
+          env,
+          encoding: "utf8",
+          stdio: "pipe"
+        })
         expect(explained).toMatch(/^tenant_id +1111.* ARM_TENANT_ID/m)
       })
     })
