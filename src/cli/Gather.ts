@@ -1,7 +1,9 @@
 /** `plansafe gather`: one release from zips that `plansafe package` made on several machines, or that were signed since. */
+
 import { readdirSync, readFileSync, statSync } from "node:fs"
 import { basename, join } from "node:path"
 import { unzipSync } from "fflate"
+import type { Misused } from "../server/command/CommandLine.ts"
 import * as ReleaseFiles from "./package/ReleaseFiles.ts"
 import * as VersionAndAddress from "./package/VersionAndAddress.ts"
 
@@ -39,12 +41,7 @@ const protocolsIn = (manifest: string): ReadonlyArray<number> => {
   return majors?.length && majors.every(Number.isInteger) ? majors : refuse(`${manifest} names no protocol versions.`)
 }
 
-/** `misused` reports a mistake in the command line. */
-export const run = async (
-  folders: ReadonlyArray<string>,
-  options: Options,
-  misused: (problem: string) => never
-): Promise<void> => {
+export const run = async (folders: ReadonlyArray<string>, options: Options, misused: Misused): Promise<void> => {
   const found = folders.flatMap((folder) => {
     if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) misused(`There is no folder ${folder}.`)
     const files = filesIn(folder).map((path) => {

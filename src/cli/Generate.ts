@@ -1,8 +1,10 @@
 /** `plansafe generate`: writes the folder `generated` from the descriptions and corrections that corrections.ts gives. */
+
 import { existsSync } from "node:fs"
 import { isAbsolute, join } from "node:path"
 import * as Schema from "effect/Schema"
 import { printable } from "../model/diagnostic/Prose.ts"
+import type { Misused } from "../server/command/CommandLine.ts"
 import { type Pair, refuse } from "../stages/Description.ts"
 import * as DescriptionFiles from "../stages/DescriptionFiles.ts"
 import * as Corrections from "../stages/generate/Corrections.ts"
@@ -33,11 +35,7 @@ export const warn = (pair: Pair, { notes }: Generation.Generated): void => {
 }
 
 /** `directory` is the project's folder. */
-export const run = async (
-  directory: string | undefined,
-  { check }: Options,
-  misused: (problem: string) => never
-): Promise<void> => {
+export const run = async (directory: string | undefined, { check }: Options, misused: Misused): Promise<void> => {
   const at = (path: string): string => (isAbsolute(path) ? path : join(directory ?? ".", path))
   if (directory === undefined && !existsSync(Corrections.file))
     misused(

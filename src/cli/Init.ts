@@ -1,8 +1,10 @@
 /** `plansafe init`: a working provider, from the files in `template/` or from the description of an API, or a wrapper of a released one. */
+
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs"
 import { createRequire } from "node:module"
 import { basename, dirname, join, resolve } from "node:path"
 import { printable } from "../model/diagnostic/Prose.ts"
+import type { Misused } from "../server/command/CommandLine.ts"
 import * as DescriptionFiles from "../stages/DescriptionFiles.ts"
 import { literal } from "../stages/generate/Code.ts"
 import * as Generation from "../stages/generate/Generation.ts"
@@ -39,7 +41,7 @@ const isTaken = (path: string): boolean =>
   existsSync(dirname(path)) &&
   readdirSync(dirname(path)).some((file) => file.toLowerCase() === basename(path).toLowerCase())
 
-type Refuse = (problem: string) => never
+type Refuse = Misused
 
 const named = (given: string, refuse: Refuse): string =>
   nameOf(given) ??
@@ -143,7 +145,6 @@ const generating = async (directory: string, name: string, from: string, { beta,
     )
 }
 
-/** `refuse` reports a mistake in the command line. */
 export const run = (directory: string, options: Options, refuse: Refuse): Promise<void> | void => {
   if (options.from === undefined && (options.beta ?? options.type) !== undefined)
     refuse("--beta and --type need --from.")

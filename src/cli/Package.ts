@@ -1,4 +1,5 @@
 /** `plansafe package`: a release that carries its own runtime, Bun. */
+import type { Misused } from "../server/command/CommandLine.ts"
 import { uncarried } from "../server/protocol/NestedAttributes.ts"
 import { protocols } from "../server/protocol/Protocol.ts"
 import * as Bundle from "./Bundle.ts"
@@ -33,8 +34,6 @@ export const protocolsOf = async ({ provider, internals }: Entry.Loaded): Promis
     .sort((a, b) => a - b)
 }
 
-type Misused = (problem: string) => never
-
 const platformsOf = ({ platform = [] }: Options, misused: Misused): ReadonlyArray<string> => {
   const named = platform.flatMap((one) => (one === "all" ? Header.platforms : one))
   const stray = named.find((one) => !Header.platforms.includes(one))
@@ -49,7 +48,6 @@ const checkDependencies = async (entry: string, source: string, { allowUnbundled
   if (obstacles.length > 0) throw new Error(`Cannot package ${entry}. ${text}`)
 }
 
-/** `misused` reports a mistake in the command line. */
 export const run = async (entry: string, options: Options, misused: Misused): Promise<void> => {
   const version = VersionAndAddress.version(entry, options.release, misused)
   const platforms = platformsOf(options, misused)

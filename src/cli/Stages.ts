@@ -1,5 +1,7 @@
 /** `plansafe stages`: what a service's beta API has that its stable one lacks, and whether a provider's gates agree. */
+
 import { printable } from "../model/diagnostic/Prose.ts"
+import type { Misused } from "../server/command/CommandLine.ts"
 import * as Exceptions from "../stages/check/Exceptions.ts"
 import * as GateCheck from "../stages/check/GateCheck.ts"
 import type { Pair } from "../stages/Description.ts"
@@ -61,8 +63,6 @@ const check = async (pair: Pair, entry: string, options: Options, misused: Misus
   if (!passed) process.exitCode = 1
   return options.json ? json({ passed, findings }) : Report.findings(findings, kit.length)
 }
-
-type Misused = (problem: string) => never
 
 export const run = async (
   stable: string,

@@ -1,9 +1,17 @@
 /** `--wrapped PATH`: checks the declaration against the child, and names the child's copy beside the wrapper. */
+import type * as Bundle from "./Bundle.ts"
 import type * as Entry from "./Entry.ts"
 import type { Inspected } from "./Inspect.ts"
+import type * as ReleaseFiles from "./package/ReleaseFiles.ts"
 
 /** The child's name beside the wrapper. The CLI would take one that starts with `terraform-provider-` for the provider. */
 export const fileName = (provider: string, windows: boolean): string => `wrapped-${provider}${windows ? ".exe" : ""}`
+
+/** The child and its checksum, by their names beside the wrapper. */
+export const files = ({ executable, sha256 }: Bundle.Child, bytes: Uint8Array): ReleaseFiles.Files => ({
+  [executable]: bytes,
+  [`${executable}.sha256`]: `${sha256}  ${executable}\n`
+})
 
 /** Launches the child for its schema. Throws if the wrapper does not fit it. */
 export const fitted = async ({ provider, internals }: Entry.Loaded, path: string): Promise<Inspected> => {

@@ -27,8 +27,7 @@ const initIn = (folder: string, source: string, version: string, flags = ""): st
             "${source}" "${version}" >${folder}/main.tf.json
           terraform -chdir=${folder} init${flags}`
 
-const installedIn = (folder: string): string =>
-  `$(echo "$PWD"/${folder}/.terraform/providers/*/*/*/*/*/terraform-provider-*)`
+const installedIn = (folder: string): string => `$(echo ${folder}/.terraform/providers/*/*/*/*/*/terraform-provider-*)`
 
 const upload = (name: string): string => `      - uses: actions/upload-artifact@v7
         with:
@@ -37,7 +36,7 @@ const upload = (name: string): string => `      - uses: actions/upload-artifact@
           if-no-files-found: error`
 
 const tagged = `\${GITHUB_REF_NAME#v}`
-const forRunner = `--platform "$PLATFORM" --release "${tagged}"`
+const forRunner = `--platform "$OS_ARCH" --release "${tagged}"`
 
 interface Parts {
   /** The steps of the job `test`, after `npm run check`. */
@@ -90,7 +89,7 @@ ${install}
 ${platforms.map((platform) => `          - { platform: ${platform}, runner: ${runners[platform]} }`).join("\n")}
     runs-on: \${{ matrix.runner }}
     env:
-      PLATFORM: \${{ matrix.platform }}
+      OS_ARCH: \${{ matrix.platform }}
 ${install}
       - uses: hashicorp/setup-terraform@v4
         with:

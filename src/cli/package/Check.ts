@@ -1,6 +1,5 @@
 /** Launches what was packaged for this machine as the CLI would, and compares its schema with that of the sources on Node. */
-import { mkdtemp, rm, writeFile } from "node:fs/promises"
-import { tmpdir } from "node:os"
+import { writeFile } from "node:fs/promises"
 import { join } from "node:path"
 import * as ChildProcess from "../../server/plugin/ChildProcess.ts"
 import * as Calls from "../../server/protocol/Calls.ts"
@@ -10,6 +9,7 @@ import { protocols } from "../../server/protocol/Protocol.ts"
 import { orNothing } from "../../server/wrap/Child.ts"
 import { nameOf } from "../../server/wrap/ChildSchema.ts"
 import * as Bundle from "../Bundle.ts"
+import * as Temporary from "../Temporary.ts"
 import type * as ReleaseFiles from "./ReleaseFiles.ts"
 
 interface Served {
@@ -43,15 +43,14 @@ const served = async (executable: string, args: ReadonlyArray<string>): Promise<
 }
 
 /** `beside` are the other files of its zip. Throws an error that is worded for the author. */
-export const sameSchema = async (
+export const sameSchema = (
   entry: string,
   source: string,
   executable: Uint8Array,
   beside: ReleaseFiles.Files
-): Promise<void> => {
-  const folder = await mkdtemp(join(tmpdir(), "plansafe-check-"))
-  const [packaged, script] = [join(folder, "packaged.exe"), join(folder, "sources.mjs")]
-  try {
+): Promise<void> =>
+  Temporary.inFolder(async (folder) => {
+    const [packaged, script] = [join(folder, "packaged.exe"), join(folder, "sources.mjs")]
     const files = {
       ...beside,
       "packaged.exe": executable,
@@ -72,7 +71,4 @@ export const sameSchema = async (
       found.errors.join("\n") ||
       `It differs in ${[...names].slice(0, 10).join(", ")}. A declaration must not depend on the runtime, the time or chance.`
     throw new Error(`The packaged provider does not serve the schema of its sources, so nothing was written.\n${why}`)
-  } finally {
-    await rm(folder, { recursive: true, force: true })
-  }
-}
+  })

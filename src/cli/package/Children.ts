@@ -1,7 +1,9 @@
 /** The released provider that a wrapper's release carries: one executable for each platform, from `--wrapped`. */
+
 import { hash } from "node:crypto"
 import { readFileSync } from "node:fs"
 import { dirname } from "node:path"
+import type { Misused } from "../../server/command/CommandLine.ts"
 import type * as Bundle from "../Bundle.ts"
 import type * as Entry from "../Entry.ts"
 import * as Wrapped from "../Wrapped.ts"
@@ -23,7 +25,7 @@ export interface Children {
   readonly byPlatform: ReadonlyMap<string, Child>
 }
 
-const read = (given: string, misused: (problem: string) => never) => {
+const read = (given: string, misused: Misused) => {
   const [, label, path = given] = /^([a-z]+_[a-z0-9]+)=(.*)$/s.exec(given) ?? []
   if (label !== undefined && !Header.platforms.includes(label))
     misused(`--wrapped names the platform ${label}. Use one of ${Header.platforms.join(", ")}.`)
@@ -48,7 +50,7 @@ export const of = async (
   loaded: Entry.Loaded,
   given: ReadonlyArray<string>,
   platforms: ReadonlyArray<string>,
-  misused: (problem: string) => never
+  misused: Misused
 ): Promise<Children | undefined> => {
   const all = given.map((one) => read(one, misused))
   const twice = all.find((one) => all.find(({ platform }) => platform === one.platform) !== one)
@@ -67,15 +69,9 @@ export const of = async (
   if (inspected === undefined) return undefined
   const protocol = inspected.protocol.version
   const child = ({ platform, path, bytes }: (typeof all)[number]): Child => {
-    const [executable, sha256] = [
-      Wrapped.fileName(loaded.provider.name, platform.startsWith("windows")),
-      hash("sha256", bytes)
-    ]
-    return {
-      licence: Licences.inFolder(dirname(path)),
-      carried: { executable, protocol, sha256 },
-      files: { [executable]: bytes, [`${executable}.sha256`]: `${sha256}  ${executable}\n` }
-    }
+    const executable = Wrapped.fileName(loaded.provider.name, platform.startsWith("windows"))
+    const carried = { executable, protocol, sha256: hash("sha256", bytes) }
+    return { licence: Licences.inFolder(dirname(path)), carried, files: Wrapped.files(carried, bytes) }
   }
   return { protocol, byPlatform: new Map(all.map((one) => [one.platform, child(one)])) }
 }

@@ -3,11 +3,11 @@
  * AlmaLinux's build, from conda-forge, which never replaces a file. Since 2.34 glibc resolves names with no further library.
  */
 import { readFileSync } from "node:fs"
-import { mkdtemp, rm, writeFile } from "node:fs/promises"
-import { tmpdir } from "node:os"
+import { writeFile } from "node:fs/promises"
 import { join } from "node:path"
 import { unzipSync } from "fflate"
 import { EnvHttpProxyAgent, fetch } from "undici"
+import * as Temporary from "../Temporary.ts"
 import * as Bun from "./Bun.ts"
 import * as Licences from "./Licences.ts"
 import * as Pinned from "./Pinned.ts"
@@ -81,8 +81,7 @@ export const get = async (platform: Platform): Promise<Glibc> => {
   const names = [loader, ...libraries]
   const archive = readFileSync(await Pinned.get(pinned(platform)))
   const [tar = ""] = Object.values(unzipSync(archive, { filter: ({ name }) => name.startsWith("pkg-") }))
-  const folder = await mkdtemp(join(tmpdir(), "plansafe-glibc-"))
-  try {
+  return Temporary.inFolder(async (folder) => {
     await writeFile(join(folder, "files.tar.zst"), tar)
     const wanted = [...names.map((name) => `*/sysroot/lib64/${name}`), "*/sysroot/usr/share/licenses/glibc/*"]
     await writeFile(join(folder, "wanted.json"), JSON.stringify(wanted))
@@ -94,7 +93,5 @@ export const get = async (platform: Platform): Promise<Glibc> => {
       files: Object.fromEntries(names.map((name) => [name, loaded(read(name))])),
       notice: { title: `The GNU C Library ${version}`, text }
     }
-  } finally {
-    await rm(folder, { recursive: true, force: true })
-  }
+  })
 }

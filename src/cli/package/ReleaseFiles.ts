@@ -1,9 +1,10 @@
 /** Writes a release's files under the names that registries expect, and a filesystem mirror to install from. */
-import { createHash } from "node:crypto"
-import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises"
-import { dirname, join, resolve } from "node:path"
+import { hash } from "node:crypto"
+import { readdir, readFile } from "node:fs/promises"
+import { join, resolve } from "node:path"
 import { crc32, deflateRawSync } from "node:zlib"
 import { Zip, type ZipInputFile } from "fflate"
+import * as OutFolder from "../OutFolder.ts"
 
 export interface Release {
   readonly name: string
@@ -56,25 +57,10 @@ export const archive = (files: Files): Uint8Array => {
 export const zip = (release: Release, platform: string, executable: Uint8Array, beside: Files = {}): Uint8Array =>
   archive({ [executableName(release, platform)]: executable, ...beside })
 
-const writing = <A>(path: string, action: Promise<A>): Promise<A> =>
-  action.catch((error: Error) => {
-    throw new Error(`Cannot write ${path}. Give --out a folder that you can write to. ${error.message}`)
-  })
-
-/** Written aside and renamed, so that nothing reads half of it. */
-const put = (path: string, content: Uint8Array | string): Promise<void> => {
-  const draft = join(dirname(path), `.draft-${process.pid}`)
-  const written = writeFile(draft, content).then(() => rename(draft, path))
-  return writing(
-    path,
-    written.finally(() => rm(draft, { force: true }))
-  )
-}
-
 /** Makes the folders, and returns the provider's own in the mirror. */
 export const prepare = async (out: string, { address }: Release): Promise<string> => {
   const folder = join(out, "mirror", address)
-  await writing(folder, mkdir(folder, { recursive: true }))
+  await OutFolder.make(folder)
   return folder
 }
 
@@ -87,14 +73,14 @@ export const write = async (out: string, release: Release, zips: ReadonlyMap<str
     ...[...zips.keys()].sort().map((platform) => [`${prefix}${platform}.zip`, zips.get(platform) ?? ""] as const),
     [`${prefix}manifest.json`, `${JSON.stringify(manifest, null, 2)}\n`]
   ])
-  const sums = [...files].map(([file, content]) => `${createHash("sha256").update(content).digest("hex")}  ${file}\n`)
+  const sums = [...files].map(([file, content]) => `${hash("sha256", content)}  ${file}\n`)
   const sumsFile = `${prefix}SHA256SUMS`
   const earlierSums = await readFile(join(out, sumsFile), "utf8").catch(() => undefined)
   files.set(sumsFile, sums.join(""))
 
   for (const [file, content] of files) {
-    await put(join(out, file), content)
-    if (file.endsWith(".zip")) await put(join(mirrored, file), content)
+    await OutFolder.put(join(out, file), content)
+    if (file.endsWith(".zip")) await OutFolder.put(join(mirrored, file), content)
   }
 
   const isStale = (file: string): boolean =>

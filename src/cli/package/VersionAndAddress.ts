@@ -1,8 +1,8 @@
 /** A release's version and address. Both become parts of paths, so neither is taken unchecked. */
+
 import { existsSync, readFileSync } from "node:fs"
 import { dirname, join, resolve } from "node:path"
-
-type Misused = (problem: string) => never
+import type { Misused } from "../../server/command/CommandLine.ts"
 
 const number = "(?:0|[1-9]\\d*)"
 const label = "[a-z0-9]+(?:-+[a-z0-9]+)*"

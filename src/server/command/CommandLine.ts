@@ -26,10 +26,12 @@ export const program = (name: string, description: string, version: string): Com
     .configureOutput({ outputError: (message, write) => write(withoutValues(message)) })
     .exitOverride()
 
-/** Reports a mistake in the command line of `command`. */
+/** Reports a mistake in the command line. */
+export type Misused = (problem: string) => never
+
 export const misused =
-  (command: Command) =>
-  (problem: string): never =>
+  (command: Command): Misused =>
+  (problem) =>
     command.error(`error: ${problem}`)
 
 export const addExplain = (parent: Command): Command =>

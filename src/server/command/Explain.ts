@@ -1,4 +1,5 @@
 /** The command `explain`: prints where each setting comes from and why each gate is open or closed. */
+
 import * as Effect from "effect/Effect"
 import { controlNames } from "../../config/Declaration.ts"
 import * as Diagnostic from "../../model/diagnostic/Diagnostic.ts"
@@ -6,6 +7,7 @@ import * as Waivers from "../../model/rules/Waivers.ts"
 import { type Explanation, explain, table } from "../../provider/Explanation.ts"
 import type { Provider } from "../../provider/Provider.ts"
 import * as ProviderSettings from "../../provider/ProviderSettings.ts"
+import type { Misused } from "./CommandLine.ts"
 import { quietly } from "./Quietly.ts"
 import * as StandIn from "./StandIn.ts"
 
@@ -32,8 +34,7 @@ const toJson = (explanation: Explanation, diagnostics: ReadonlyArray<Diagnostic.
 const aboutTheBlock = `The provider block is the wrapped provider's own, and takes only the settings that it documents. Give the
 others above, such as ${Waivers.attribute}, in a variable or a file. One of its settings that is not above goes to it as written.`
 
-/** `refuse` reports a mistake in the command line. */
-export const run = async (provider: Provider, options: Options, refuse: (problem: string) => never): Promise<void> => {
+export const run = async (provider: Provider, options: Options, refuse: Misused): Promise<void> => {
   const entries = StandIn.entries(options, refuse)
   for (const { option, name } of provider.wrapping ? entries : []) {
     const control = controlNames.find((one) => one === name.split(/[.[]/)[0])

@@ -1,4 +1,5 @@
 /** Builds a provider block from `--set` and `--unknown` of `explain`. No message quotes them: they may be secret. */
+
 import * as Data from "effect/Data"
 import * as Raw from "../../config/Raw.ts"
 import * as Prose from "../../model/diagnostic/Prose.ts"
@@ -7,6 +8,7 @@ import * as Field from "../../model/schema/Field.ts"
 import type { Problem } from "../../model/schema/Plain.ts"
 import * as Walk from "../../model/schema/Walk.ts"
 import * as Value from "../../model/value/Value.ts"
+import type { Misused } from "./CommandLine.ts"
 
 export interface Entry {
   /** Which option it is, for a message. */
@@ -19,7 +21,7 @@ export interface Entry {
 /** The entries that the flags stand for. `refuse` reports one that is written wrongly. */
 export const entries = (
   { set = [], unknown = [] }: { readonly set?: ReadonlyArray<string>; readonly unknown?: ReadonlyArray<string> },
-  refuse: (problem: string) => never
+  refuse: Misused
 ): ReadonlyArray<Entry> => {
   const which = (flag: string, all: ReadonlyArray<string>, index: number): string =>
     all.length > 1 ? `${flag} number ${index + 1}` : flag
