@@ -62,16 +62,18 @@ const gateRecord = (
   filled: Draft.Draft,
   { planned, changing }: Proposal,
   prior: Value.Value,
-  doubts: Adoption.Doubts
+  doubts: Adoption.Doubts,
+  settingsRead: ReadonlySet<string>
 ): Value.Value => {
   const { own, root } = call.definition
   const before = Value.get(prior, GateRecord.attribute)
   if (!changing) return before
   const record = routing.record(routing.dropped(filled))
-  // Unknowns may turn out to change nothing but what is adopted, and the final plan then keeps the prior record.
+  // Unknown inputs may turn out to change nothing but what is adopted, and the final plan then keeps the prior record.
   const mayStay =
     prior !== null &&
     !routing.clearsUnread &&
+    (Draft.hasUnknown(filled) || [...settingsRead].some((name) => !Value.isKnown(call.runtime.value(name)))) &&
     couldBecome(own.shape.type, Draft.slotsAsUnknown(Adoption.without(doubts, planned, prior, "sent")), prior)
   return mayStay && !couldBecome(Walk.member(root.shape, GateRecord.attribute).type, record, before)
     ? Value.unknown
@@ -119,7 +121,7 @@ export const plan = (given: ResourceCall, request: PlanRequest): Work<Planned> =
         )
       : proposal
     const planned = GateRecord.set(definition, proposal.planned, () =>
-      gateRecord(call, routing, filled, proposal, prior, doubts)
+      gateRecord(call, routing, filled, proposal, prior, doubts, settingsRead)
     )
     const replacing = replace.length > 0
     // An object that has moved needs its gate only to be changed, and a value that needs it has already said so.
