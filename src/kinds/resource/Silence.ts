@@ -1,5 +1,6 @@
 /** The attributes of a resource that a `read` may leave out without saying that they are empty. */
 
+import { memoize } from "effect/Function"
 import * as Field from "../../model/schema/Field.ts"
 import * as Plain from "../../model/schema/Plain.ts"
 import * as Walk from "../../model/schema/Walk.ts"
@@ -24,20 +25,14 @@ const replacingIn = (shape: Field.Shape, within: boolean, around: boolean): Read
     return replaces || (around && inside.length > 0) ? [field, ...inside] : inside
   })
 
-const made = new WeakMap<Field.Root, Silence>()
-
-export const of = ({ own, options }: Definition): Silence => {
-  const silence = made.get(own) ?? {
-    unshown: new Set([
-      ...ImportId.parts(own.shape, "import" in options ? options.import : undefined),
-      ...WriteOnly.versions(own)
-    ]),
-    fixed: new Set(replacingIn(own.shape, false, false)),
-    replacing: new Set(replacingIn(own.shape, false, true))
-  }
-  made.set(own, silence)
-  return silence
-}
+export const of: (definition: Definition) => Silence = memoize(({ own, options }: Definition) => ({
+  unshown: new Set([
+    ...ImportId.parts(own.shape, "import" in options ? options.import : undefined),
+    ...WriteOnly.versions(own)
+  ]),
+  fixed: new Set(replacingIn(own.shape, false, false)),
+  replacing: new Set(replacingIn(own.shape, false, true))
+}))
 
 /** The dotted names of the `replace` attributes that are `among` these, if given, and that a read's result has nowhere. */
 export const leftOut = (

@@ -1,4 +1,5 @@
 /** The `timeouts` block that the library adds to a type, and the limit that it sets on each operation. */
+import { memoize } from "effect/Function"
 import * as Schema from "effect/Schema"
 import * as Attribute from "../../model/schema/Attribute.ts"
 import * as Block from "../../model/schema/Block.ts"
@@ -34,7 +35,7 @@ const duration = Schema.String.check(
   )
 )
 
-export const block = (offered: ReadonlyArray<Operation>, defaults: Defaults = {}): Declared =>
+const declare = (offered: ReadonlyArray<Operation>, defaults: Defaults = {}): Declared =>
   Block.single(
     Object.fromEntries(
       [...offered, ...(defaults.default === undefined ? [] : (["default"] as const))].map((name) => [
@@ -44,6 +45,12 @@ export const block = (offered: ReadonlyArray<Operation>, defaults: Defaults = {}
     ),
     { description: "How long each operation may take." }
   )
+
+const usualBlock = memoize((offered: ReadonlyArray<Operation>) => declare(offered))
+
+/** The types that set no limit of their own share one declaration. */
+export const block = (offered: ReadonlyArray<Operation>, defaults?: Defaults): Declared =>
+  defaults ? declare(offered, defaults) : usualBlock(offered)
 
 export interface Limit {
   readonly operation: Operation

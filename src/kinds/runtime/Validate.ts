@@ -1,5 +1,6 @@
 /** Checks of a configuration: invariants at `validate`, and rules once the provider is configured. */
 
+import { memoize } from "effect/Function"
 import { abridge } from "../../model/diagnostic/Abridge.ts"
 import * as Diagnostic from "../../model/diagnostic/Diagnostic.ts"
 import * as Prose from "../../model/diagnostic/Prose.ts"
@@ -18,17 +19,11 @@ import * as Value from "../../model/value/Value.ts"
 import type { Call } from "./Call.ts"
 import type { Definition } from "./Definition.ts"
 
-const withInvariant = new WeakMap<Field.Field, boolean>()
-
-const hasInvariant = (root: Field.Field): boolean => {
-  const found =
-    withInvariant.get(root) ??
-    [root, ...Field.declarations(root.shape).map(([, field]) => field)].some(({ options }) =>
-      options.rules?.some(({ invariant }) => invariant)
-    )
-  withInvariant.set(root, found)
-  return found
-}
+const hasInvariant = memoize((root: Field.Field): boolean =>
+  [root, ...Field.declarations(root.shape).map(([, field]) => field)].some(({ options }) =>
+    options.rules?.some(({ invariant }) => invariant)
+  )
+)
 
 /** Runs in a process that may never be configured, so it knows no setting, gate or prior state. */
 export const invariants = (

@@ -53,62 +53,48 @@ const listOf =
   (value: unknown): boolean =>
     Array.isArray(value) && value.every(isMember)
 
-const keys: { readonly [Key in keyof Private]-?: (value: unknown) => boolean } = {
+const isFlag = (value: unknown): boolean => typeof value === "boolean"
+
+type Tests<A> = { readonly [Key in keyof A]-?: (value: unknown) => boolean }
+
+const objectKeys: Tests<OfObject> = {
   home: isText,
-  moving: (value) => typeof value === "boolean",
-  imported: (value) => typeof value === "boolean",
-  fresh: (value) => typeof value === "boolean",
+  moving: isFlag,
+  imported: isFlag,
+  fresh: isFlag,
   unshown: listOf(isText),
   origin: (value) => value === "created" || value === "sdkv2",
-  pending: listOf(isText),
-  hooked: listOf(isText),
   closed: listOf(isText),
   undecided: listOf(isText),
   spelling: isText,
-  unplaced: (value) => typeof value === "boolean",
+  unplaced: isFlag,
   created: Number.isFinite,
-  data: listOf(listOf(isText)),
+  data: listOf(listOf(isText))
+}
+
+const keys: Tests<Private> = {
+  ...objectKeys,
+  pending: listOf(isText),
+  hooked: listOf(isText),
   waivers: listOf(listOf(isText)),
   settings: listOf(listOf(isText))
 }
 
-/** An empty list and `false` say nothing, and are left out. */
-const telling = (known: object): Private =>
-  Object.fromEntries(
-    Object.entries(known).filter(([, value]) => (Array.isArray(value) ? value.length > 0 : (value ?? false) !== false))
-  )
+/** The members that `among` names, and that say something: an empty list and `false` do not. */
+const telling = (known: object, among: object = keys): Private => {
+  const told: Record<string, unknown> = {}
+  for (const [key, value] of Object.entries(known)) {
+    if (Object.hasOwn(among, key) && (Array.isArray(value) ? value.length > 0 : (value ?? false) !== false))
+      told[key] = value
+  }
+  return told
+}
 
 export const encode = (known: Private): Uint8Array =>
   Buffer.from(JSON.stringify({ plansafe: format, ...telling(known) }))
 
 /** Without what only one plan relied on. A refused delete can leave that in state, where it must not bind a later plan. */
-export const ofObject = ({
-  home,
-  moving,
-  imported,
-  fresh,
-  unshown,
-  origin,
-  closed,
-  undecided,
-  spelling,
-  unplaced,
-  created,
-  data
-}: Private): OfObject => ({
-  home,
-  moving,
-  imported,
-  fresh,
-  unshown,
-  origin,
-  closed,
-  undecided,
-  spelling,
-  unplaced,
-  created,
-  data
-})
+export const ofObject = (known: Private): OfObject => telling(known, objectKeys)
 
 /** The bytes for `next`. If that says nothing new they stay as they came, even those of a provider on another SDK. */
 export const revise = (bytes: Uint8Array, known: Private, next: Private): Uint8Array => {
@@ -138,10 +124,10 @@ export const decode = (bytes: Uint8Array): Effect.Effect<Private, Diagnostic.Fai
           const detail = `Its private state has format ${plansafe}, and this provider reads up to ${format}, so it was left untouched. Upgrade the provider.`
           return Effect.fail(Diagnostic.failure("This object was written by a newer provider", detail))
         }
-        const present = Object.entries(keys).filter(([key]) => stored[key] !== undefined)
-        if (plansafe !== format || present.some(([key, isValid]) => !isValid(stored[key])))
-          return Effect.fail(damaged())
-        return Effect.succeed(telling(Object.fromEntries(present.map(([key]) => [key, stored[key]]))))
+        const isValid = (key: string): boolean => !Object.hasOwn(keys, key) || keys[key as keyof Private](stored[key])
+        return plansafe === format && Object.keys(stored).every(isValid)
+          ? Effect.succeed(telling(stored))
+          : Effect.fail(damaged())
       })
 
 /** A plan's bytes as they may go into state if its apply is refused. Those that cannot be read stay as they came. */

@@ -2,6 +2,7 @@
  * The type that a value really has, where its declared type is dynamic in whole or in part. The CLI demands that a
  * result has the type that was planned, so `ResultCheck.ts` works out both and compares them.
  */
+import { memoize } from "effect/Function"
 import * as Wire from "../schema/Wire.ts"
 import * as Type from "../value/Type.ts"
 import * as Value from "../value/Value.ts"
@@ -36,14 +37,5 @@ export const conforms = (given: Type.Type, wanted: Type.Type): boolean => {
   )
 }
 
-const implied = new WeakMap<Wire.Block, Type.Type>()
-
 /** The type that a block implies, worked out once. */
-export const ofBlock = (block: Wire.Block): Type.Type => {
-  let type = implied.get(block)
-  if (type === undefined) {
-    type = Wire.impliedType(block)
-    implied.set(block, type)
-  }
-  return type
-}
+export const ofBlock: (block: Wire.Block) => Type.Type = memoize(Wire.impliedType)

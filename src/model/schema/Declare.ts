@@ -7,6 +7,7 @@ import * as Schema from "effect/Schema"
 import * as Equality from "../value/Equality.ts"
 import * as Path from "../value/Path.ts"
 import * as Type from "../value/Type.ts"
+import type { Value } from "../value/Value.ts"
 import * as Field from "./Field.ts"
 import { fromAst } from "./FromSchema.ts"
 import type * as HandlerTypes from "./HandlerTypes.ts"
@@ -99,59 +100,40 @@ const checkOptions = (shape: Field.Shape, mode: Field.Mode, options: Field.Optio
   const computed = mode === "computed" || mode === "optionalComputed"
   const filled = options.default !== undefined || options.inherit !== undefined
   const inside = Field.declarations(shape).map(([, field]) => field)
-  const mistakes: ReadonlyArray<readonly [unknown, string]> = [
-    [
-      hasDynamicElements(shape),
-      "A collection's elements must share one type. Declare the whole attribute as Schema.Unknown."
-    ],
-    [options.default !== undefined && mode !== "optional", "Only Attribute.optional takes a default."],
-    [
-      options.implied !== undefined && (mode !== "optional" || filled || inside.length > 0),
-      "implied is for an Attribute.optional with no default, nothing to inherit and no attributes inside."
-    ],
-    [options.inherit && mode === "required", "A required attribute has nothing to inherit. Make it optional."],
-    [options.merge && !(options.inherit && shape.kind === "map"), "merge needs a map, and a setting to inherit."],
-    [(options.volatile || options.refine) && !computed, "Only a computed attribute takes volatile or refine."],
-    [
-      options.writeOnly && (computed || filled),
-      "A write-only attribute cannot be computed, inherited or have a default."
-    ],
-    [
-      options.writeOnly && (options.replace || options.gate),
-      "A write-only attribute is in no state, so it takes neither replace nor gate."
-    ],
-    [
-      options.writeOnly && (shape.kind === "set" || inside.length > 0),
-      "writeOnly cannot be put on a set or a nested object. Mark the attributes inside."
-    ],
-    [computed && inside.some((field) => field.options.writeOnly), "A computed attribute cannot hold a write-only one."],
-    [options.inherit?.sensitive && !options.sensitive, "An attribute that inherits a secret must be sensitive too."],
-    [options.unread && options.writeOnly, "A write-only attribute is in no state, so it needs no unread."],
-    [options.unread && options.compare && mode === "computed", "An unread computed attribute has nothing to compare."],
-    [
-      options.ignoreExtraKeys && shape.kind !== "map" && shape.kind !== "dynamic",
-      "Only a map or a dynamic value takes ignoreExtraKeys."
-    ],
-    [
-      options.ignoreExtraKeys && (options.unread || options.writeOnly),
-      "A map that is not read needs no ignoreExtraKeys."
-    ],
-    [
-      options.gate?.api === false && mode === "computed",
-      "No operator sets a computed attribute, so a feature cannot gate it."
-    ],
-    [options.gatedValues && !options.gate, "gatedValues needs a gate."],
-    [
-      options.gate && options.inherit,
-      "A gated attribute cannot be inherited: the resource would use beta without saying so."
-    ],
-    [
-      options.gate && inside.some((field) => field.gates.length + field.features.length > 0),
-      "A gated attribute cannot hold another gated one."
-    ],
-    [(options.minItems ?? 0) > (options.maxItems ?? Infinity), "minItems is above maxItems."]
-  ]
-  for (const [made, message] of mistakes) if (made) refuse(message)
+  if (hasDynamicElements(shape))
+    refuse("A collection's elements must share one type. Declare the whole attribute as Schema.Unknown.")
+  if (options.default !== undefined && mode !== "optional") refuse("Only Attribute.optional takes a default.")
+  if (options.implied !== undefined && (mode !== "optional" || filled || inside.length > 0))
+    refuse("implied is for an Attribute.optional with no default, nothing to inherit and no attributes inside.")
+  if (options.inherit && mode === "required") refuse("A required attribute has nothing to inherit. Make it optional.")
+  if (options.merge && !(options.inherit && shape.kind === "map"))
+    refuse("merge needs a map, and a setting to inherit.")
+  if ((options.volatile || options.refine) && !computed) refuse("Only a computed attribute takes volatile or refine.")
+  if (options.writeOnly && (computed || filled))
+    refuse("A write-only attribute cannot be computed, inherited or have a default.")
+  if (options.writeOnly && (options.replace || options.gate))
+    refuse("A write-only attribute is in no state, so it takes neither replace nor gate.")
+  if (options.writeOnly && (shape.kind === "set" || inside.length > 0))
+    refuse("writeOnly cannot be put on a set or a nested object. Mark the attributes inside.")
+  if (computed && inside.some((field) => field.options.writeOnly))
+    refuse("A computed attribute cannot hold a write-only one.")
+  if (options.inherit?.sensitive && !options.sensitive)
+    refuse("An attribute that inherits a secret must be sensitive too.")
+  if (options.unread && options.writeOnly) refuse("A write-only attribute is in no state, so it needs no unread.")
+  if (options.unread && options.compare && mode === "computed")
+    refuse("An unread computed attribute has nothing to compare.")
+  if (options.ignoreExtraKeys && shape.kind !== "map" && shape.kind !== "dynamic")
+    refuse("Only a map or a dynamic value takes ignoreExtraKeys.")
+  if (options.ignoreExtraKeys && (options.unread || options.writeOnly))
+    refuse("A map that is not read needs no ignoreExtraKeys.")
+  if (options.gate?.api === false && mode === "computed")
+    refuse("No operator sets a computed attribute, so a feature cannot gate it.")
+  if (options.gatedValues && !options.gate) refuse("gatedValues needs a gate.")
+  if (options.gate && options.inherit)
+    refuse("A gated attribute cannot be inherited: the resource would use beta without saying so.")
+  if (options.gate && inside.some((field) => field.gates.length + field.features.length > 0))
+    refuse("A gated attribute cannot hold another gated one.")
+  if ((options.minItems ?? 0) > (options.maxItems ?? Infinity)) refuse("minItems is above maxItems.")
 }
 
 const checkKey = (shape: Field.Shape, key: string | ReadonlyArray<string>): void => {
@@ -172,16 +154,22 @@ const redacts = (shape: Field.Shape): boolean => {
   return shape.kind === "object" && shape.plain && [...shape.fields.values()].some((member) => redacts(member.shape))
 }
 
+const defaultOf = (shape: Field.Shape, declared: unknown): Value => {
+  const problems: Array<Plain.Problem> = []
+  const given = Plain.fromPlain(shape, declared, { problems })
+  const value = shape.kind === "set" && Array.isArray(given) ? Equality.distinct(shape.element.type, given) : given
+  const [problem] = problems.length > 0 ? problems : Invariants.ofValue(shape, value, [])
+  return problem ? refuse(`The ${Path.format(["default", ...problem.path])} ${problem.reason}.`) : value
+}
+
 export const field = (shape: Field.Shape, mode: Field.Mode, declared: Field.Options = {}): never => {
   const options = !declared.sensitive && redacts(shape) ? { ...declared, sensitive: true, redacts: true } : declared
   checkOptions(shape, mode, options)
   if (options.key !== undefined) checkKey(shape, options.key)
-  const problems: Array<Plain.Problem> = []
-  const given = Plain.fromPlain(shape, options.default, { problems })
-  const fallback = shape.kind === "set" && Array.isArray(given) ? Equality.distinct(shape.element.type, given) : given
-  const [problem] = problems.length > 0 ? problems : Invariants.ofValue(shape, fallback, [])
-  if (problem) refuse(`The ${Path.format(["default", ...problem.path])} ${problem.reason}.`)
+  const fallback = options.default === undefined ? null : defaultOf(shape, options.default)
+  const { gate } = options
   // The builders' result types are phantoms: `never` lets each of them name its own.
-  const { gate, ...others } = options
-  return Field.make(shape, mode, gate?.api === false ? { ...others, feature: gate } : options, fallback) as never
+  if (gate?.api !== false) return Field.make(shape, mode, options, fallback) as never
+  const { gate: _, ...others } = options
+  return Field.make(shape, mode, { ...others, feature: gate }, fallback) as never
 }

@@ -3,7 +3,9 @@
  * `Shape` is what it holds, down to the strings and numbers. A whole resource is a field too, its root. `Declare.ts`
  * makes these, and `Walk.ts` follows them through a value.
  */
+
 import * as Data from "effect/Data"
+import { memoize } from "effect/Function"
 import * as Type from "../value/Type.ts"
 import type { Refinements, Value } from "../value/Value.ts"
 import type { Gate, Rule, Setting } from "./References.ts"
@@ -143,23 +145,35 @@ export const nested = (shape: Shape): ObjectShape | undefined => {
 /** Whether a shape holds at most one nested object, so that a field inside it has one place. */
 export const isSingle = (shape: Shape): boolean => shape.kind === "one" || (shape.kind === "object" && !shape.plain)
 
+type Contents = Pick<Field, "holdsSecret" | "gates" | "features">
+
+const nothing: Contents = { holdsSecret: false, gates: [], features: [] }
+
+const contents = memoize((object: ObjectShape): Contents => {
+  const fields = [...object.fields.values()]
+  return {
+    holdsSecret: fields.some((field) => field.holdsSecret),
+    gates: [...new Set(fields.flatMap((field) => field.gates))],
+    features: [...new Set(fields.flatMap((field) => field.features))]
+  }
+})
+
 export const make = <S extends Shape>(
   shape: S,
   mode: Mode,
   options: Options = {},
   fallback: Value = null
 ): Field & { readonly shape: S } => {
-  const inside = [...(nested(shape)?.fields.values() ?? [])]
+  const object = nested(shape)
+  const inside = object ? contents(object.declared ?? object) : nothing
   return {
     shape,
     mode,
     options,
     fallback,
-    holdsSecret: Boolean(options.sensitive || options.writeOnly) || inside.some((field) => field.holdsSecret),
-    gates: [...new Set([...(options.gate ? [options.gate] : []), ...inside.flatMap((field) => field.gates)])],
-    features: [
-      ...new Set([...(options.feature ? [options.feature] : []), ...inside.flatMap((field) => field.features)])
-    ]
+    holdsSecret: Boolean(options.sensitive || options.writeOnly) || inside.holdsSecret,
+    gates: options.gate ? [...new Set([options.gate, ...inside.gates])] : inside.gates,
+    features: options.feature ? [...new Set([options.feature, ...inside.features])] : inside.features
   }
 }
 
@@ -206,29 +220,28 @@ const collect = (shape: Shape, prefix: string, inside: (object: ObjectShape) => 
 /** Every attribute and block inside a shape, at any depth, with its dotted name. */
 export const descendants = (shape: Shape, prefix = ""): Named => collect(shape, prefix, (object) => object)
 
-/**
- * Like `descendants`, but a declaration that stands in many places is entered only at the first. It is for questions
- * about options: these are not the fields that a walk over a value meets.
- */
-export const declarations = (shape: Shape): Named => {
+const declaredIn = memoize((outermost: ObjectShape): Named => {
   const seen = new Set<ObjectShape>()
-  return collect(shape, "", (object) => {
+  return collect(outermost, "", (object) => {
     const declared = object.declared ?? object
     if (seen.has(declared)) return undefined
     seen.add(declared)
     return declared
   })
+})
+
+/**
+ * Like `descendants`, but a declaration that stands in many places is entered only at the first. It is for questions
+ * about options: these are not the fields that a walk over a value meets.
+ */
+export const declarations = (shape: Shape): Named => {
+  const object = nested(shape)
+  return object ? declaredIn(object.declared ?? object) : []
 }
 
 /** Tells whether any field inside a shape passes `test`. Each answer is remembered, since every call on a type asks. */
-export const anywhere = (test: (field: Field) => unknown): ((shape: Shape) => boolean) => {
-  const known = new WeakMap<Shape, boolean>()
-  return (shape) => {
-    const found = known.get(shape) ?? declarations(shape).some(([, field]) => test(field))
-    known.set(shape, found)
-    return found
-  }
-}
+export const anywhere = (test: (field: Field) => unknown): ((shape: Shape) => boolean) =>
+  memoize((shape: Shape) => declarations(shape).some(([, field]) => test(field)))
 
 /** The values that a string, or each string of a collection, is limited to. */
 export const literals = (shape: Shape): ReadonlyArray<string> | undefined =>

@@ -2,6 +2,7 @@
  * Turns an author's Effect Schema into a `Shape`: the Terraform type that it implies, with the schema's checks and
  * transformations kept as codecs. A schema that Terraform has no type for is refused.
  */
+import { memoize } from "effect/Function"
 import * as Redacted from "effect/Redacted"
 import * as Schema from "effect/Schema"
 import * as AST from "effect/SchemaAST"
@@ -44,14 +45,19 @@ const isEndpoint = (ast: AST.AST): boolean =>
   (ast.encoding?.at(-1)?.to ?? ast).checks?.some(({ annotations }) => annotations?.endpoint === true) ?? false
 
 const codec = (ast: AST.AST, transforms: boolean): Field.Codec => {
-  const schema = Schema.make<Schema.Codec<unknown, unknown>>(ast)
+  let made: Schema.Codec<unknown, unknown> | undefined
+  // Most launches use few of a provider's attributes.
+  const schema = (): Schema.Codec<unknown, unknown> => {
+    made ??= Schema.make<Schema.Codec<unknown, unknown>>(ast)
+    return made
+  }
   // A secret arrives here unwrapped, because handlers may return it either way.
   const wrap = (decoded: unknown) =>
     isRedacted(ast) && !Redacted.isRedacted(decoded) ? Redacted.make(decoded) : decoded
   return {
     transforms,
-    decode: (encoded) => outcome(encoded, Schema.decodeUnknownResult(schema)(encoded)),
-    encode: (decoded) => outcome(decoded, Schema.encodeUnknownResult(schema)(wrap(decoded)))
+    decode: (encoded) => outcome(encoded, Schema.decodeUnknownResult(schema())(encoded)),
+    encode: (decoded) => outcome(decoded, Schema.encodeUnknownResult(schema())(wrap(decoded)))
   }
 }
 
@@ -146,21 +152,15 @@ const structure = (ast: AST.AST): Field.Shape => {
   }
 }
 
-const shapes = new WeakMap<AST.AST, Field.Shape>()
-
 /** The Terraform type comes from the encoded side. Only nodes that check or transform something keep a codec. */
-export const fromAst = (ast: AST.AST): Field.Shape => {
-  let shape = shapes.get(ast)
-  if (shape === undefined) {
-    if (ast.encoding) shape = { ...structure(AST.toEncoded(ast)), codec: codec(ast, true) }
-    else {
-      shape = structure(ast)
-      const checked = ast.checks !== undefined || ["Literal", "Enum", "TemplateLiteral"].includes(ast._tag)
-      if (checked) shape = { ...shape, codec: codec(ast, shape.codec?.transforms ?? false) }
-    }
-    if (shape.kind === "string" && isEndpoint(ast)) shape = { ...shape, endpoint: true }
-    if (holdsRedacted(ast)) shape = { ...shape, redacts: true }
-    shapes.set(ast, shape)
+export const fromAst: (ast: AST.AST) => Field.Shape = memoize((ast: AST.AST) => {
+  let shape: Field.Shape
+  if (ast.encoding) shape = { ...structure(AST.toEncoded(ast)), codec: codec(ast, true) }
+  else {
+    shape = structure(ast)
+    const checked = ast.checks !== undefined || ["Literal", "Enum", "TemplateLiteral"].includes(ast._tag)
+    if (checked) shape = { ...shape, codec: codec(ast, shape.codec?.transforms ?? false) }
   }
-  return shape
-}
+  if (shape.kind === "string" && isEndpoint(ast)) shape = { ...shape, endpoint: true }
+  return holdsRedacted(ast) ? { ...shape, redacts: true } : shape
+})

@@ -3,8 +3,10 @@
  * input: objects for `Map`s, numbers in the declared form, secrets in `Redacted`. `fromPlain` and `fromPartial` go
  * back, and list what has the wrong type, since a service's reply may not be what its types claim.
  */
+
 import * as BigDecimal from "effect/BigDecimal"
 import * as Effect from "effect/Effect"
+import { memoize } from "effect/Function"
 import * as Redacted from "effect/Redacted"
 import * as Limits from "../value/Limits.ts"
 import * as Num from "../value/Num.ts"
@@ -108,14 +110,14 @@ const isRecord = (plain: unknown): plain is Readonly<Record<string, unknown>> =>
 
 const letters = (name: string): string => name.replace(/[_-]/g, "").toLowerCase()
 
-const namesByLetters = new WeakMap<Field.ObjectShape, ReadonlyMap<string, string>>()
+const namesByLetters = memoize(
+  (shape: Field.ObjectShape) => new Map(Array.from(shape.fields.keys(), (name) => [letters(name), name]))
+)
 
 const misspellings = (shape: Field.ObjectShape, plain: Readonly<Record<string, unknown>>, path: Path) =>
   Object.keys(plain).flatMap((key): ReadonlyArray<Misspelling> => {
     if (shape.fields.has(key) || plain[key] === undefined) return []
-    if (!namesByLetters.has(shape))
-      namesByLetters.set(shape, new Map(Array.from(shape.fields.keys(), (name) => [letters(name), name])))
-    const name = namesByLetters.get(shape)?.get(letters(key))
+    const name = namesByLetters(shape).get(letters(key))
     return name === undefined || name in plain ? [] : [{ path: [...path, name], key }]
   })
 

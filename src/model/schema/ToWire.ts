@@ -3,6 +3,7 @@
  * the CLI does not know of: an attribute with a default is computed on the wire, and a required setting is optional
  * there if a variable or a file can supply it.
  */
+import { memoize } from "effect/Function"
 import * as Prose from "../diagnostic/Prose.ts"
 import * as Field from "./Field.ts"
 import type { Gate } from "./References.ts"
@@ -74,7 +75,7 @@ const nestedBlock = (field: Field.Field, parent: Field.ObjectShape, elsewhere?: 
   }
 }
 
-const members = (object: Field.ObjectShape, elsewhere?: Elsewhere): Wire.Block => {
+const lower = (object: Field.ObjectShape, elsewhere?: Elsewhere): Wire.Block => {
   const attributes = new Map<string, Wire.Attribute>()
   const blocks = new Map<string, Wire.NestedBlock>()
   for (const [name, field] of object.fields) {
@@ -83,6 +84,12 @@ const members = (object: Field.ObjectShape, elsewhere?: Elsewhere): Wire.Block =
   }
   return { attributes, blocks }
 }
+
+const lowered = memoize((declared: Field.ObjectShape) => lower(declared))
+
+/** A declaration that stands in many places is lowered once, and its places share the result. */
+const members = (object: Field.ObjectShape, elsewhere?: Elsewhere): Wire.Block =>
+  elsewhere ? lower(object, elsewhere) : lowered(object.declared ?? object)
 
 export const block = (field: Field.Field, elsewhere?: Elsewhere): Wire.Block => ({
   ...members(Field.nested(field.shape) as Field.ObjectShape, elsewhere),

@@ -8,11 +8,11 @@ export type Task<A, R = never> = Effect.Effect<A, unknown, R> | Promise<A> | Pro
 
 /** Gives the task's result as it is, even an Effect: for a result that the author's own code takes up. */
 export const once = <A, R = never>(start: () => Task<A, R>): Effect.Effect<A, unknown, R> =>
-  Effect.flatMap(Effect.try({ try: start, catch: (error) => error }), (task) =>
-    Effect.isEffect(task)
-      ? (task as Effect.Effect<A, unknown, R>)
-      : Effect.tryPromise({ try: () => Promise.resolve(task as A), catch: (error) => error })
-  )
+  Effect.flatMap(Effect.try({ try: start, catch: (error) => error }), (task) => {
+    if (Effect.isEffect(task)) return task as Effect.Effect<A, unknown, R>
+    if (!Sync.isPending(task)) return Effect.succeed(task as A)
+    return Effect.tryPromise({ try: () => Promise.resolve(task as A), catch: (error) => error })
+  })
 
 const notRun = (what: string, wayOut: string) =>
   Effect.fail(new Error(`The provider's code returned ${what}, which nothing runs. Its authors should ${wayOut}.`))

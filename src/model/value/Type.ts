@@ -2,6 +2,7 @@
  * Terraform's types: primitives, collections, objects, tuples and `dynamic`. A `Value` does not carry its type, so
  * codecs and comparisons take one of these beside it: only the type tells a set from a list, or a map from an object.
  */
+import { memoize } from "effect/Function"
 import * as Text from "./Text.ts"
 
 /** A Terraform type. `dynamic` means that each value brings its own. */
@@ -41,17 +42,10 @@ export const member = (type: Type, key: string | number): Type => {
 
 type Attributes = ReadonlyMap<string, Type>
 
-const sorted = new WeakMap<Attributes, ReadonlyArray<readonly [string, Type]>>()
-
 /** An object type's attributes in wire order. */
-export const sortedAttributes = (attributes: Attributes): ReadonlyArray<readonly [string, Type]> => {
-  let found = sorted.get(attributes)
-  if (found === undefined) {
-    found = Text.sortedEntries(attributes)
-    sorted.set(attributes, found)
-  }
-  return found
-}
+export const sortedAttributes: (attributes: Attributes) => ReadonlyArray<readonly [string, Type]> = memoize(
+  Text.sortedEntries<Type>
+)
 
 /** Whether an array of this length can be a value of the type. */
 export const holdsElements = (type: Type, length: number): boolean =>

@@ -2,7 +2,9 @@
  * Translates between the protocol's messages and what the session works with, which knows no protocol. `from…` reads
  * part of a request, and `to…` makes part of a reply.
  */
+
 import * as Effect from "effect/Effect"
+import { memoize } from "effect/Function"
 import type { Identity } from "../../kinds/resource/Identity.ts"
 import type { Deferrable, Deferred, Described } from "../../kinds/runtime/Reply.ts"
 import * as Diagnostic from "../../model/diagnostic/Diagnostic.ts"
@@ -120,24 +122,32 @@ export const toDiagnostics = (
     path: path && toPath(root, path)
   }))
 
-const toAttributes = (attributes: Wire.Block["attributes"]): ReadonlyArray<Messages.Attribute> =>
-  [...attributes].map(([name, { type, nested, ...flags }]) => ({
-    ...flags,
-    name,
-    ...(nested === undefined
-      ? { type: TypeJson.encode(type) }
-      : { nestedType: { attributes: toAttributes(nested.attributes), nesting: Messages.nesting[nested.nesting] } })
-  }))
+/** The places of one declaration share their parts here as well, so that each is encoded once. */
+const toAttributes = memoize(
+  (attributes: Wire.Block["attributes"]): ReadonlyArray<Messages.Attribute> =>
+    Array.from(attributes, ([name, { type, nested, ...flags }]) => ({
+      ...flags,
+      name,
+      ...(nested === undefined
+        ? { type: TypeJson.encode(type) }
+        : { nestedType: { attributes: toAttributes(nested.attributes), nesting: Messages.nesting[nested.nesting] } })
+    }))
+)
+
+const toBlocks = memoize(
+  (blocks: Wire.Block["blocks"]): NonNullable<Messages.Block["blocks"]> =>
+    Array.from(blocks, ([name, nested]) => ({
+      ...nested,
+      name,
+      block: toBlock(nested.block),
+      nesting: Messages.nesting[nested.nesting]
+    }))
+)
 
 const toBlock = (block: Wire.Block): Messages.Block => ({
   ...block,
   attributes: toAttributes(block.attributes),
-  blocks: [...block.blocks].map(([name, nested]) => ({
-    ...nested,
-    name,
-    block: toBlock(nested.block),
-    nesting: Messages.nesting[nested.nesting]
-  }))
+  blocks: toBlocks(block.blocks)
 })
 
 export const toSchema = ({ version, block }: Described): Messages.Schema => ({ version, block: toBlock(block) })

@@ -10,9 +10,9 @@ import {
   type Message,
   message,
   type Optional,
+  recursive,
   repeated,
-  string,
-  suspend
+  string
 } from "./Protobuf.ts"
 import type { Protocol } from "./Protocol.ts"
 
@@ -93,7 +93,6 @@ export const serverCapabilities: Message<ServerCapabilities> = message<ServerCap
 
 /** Protocol 5 has no nested attributes, so the fields that came after them are numbered one lower. */
 export const schema = ({ version }: Protocol): Message<Schema> => {
-  const attributes = repeated(suspend((): Message<Attribute> => attribute))
   const attribute = message<Attribute>({
     name: [1, string],
     type: [2, string],
@@ -105,20 +104,23 @@ export const schema = ({ version }: Protocol): Message<Schema> => {
     deprecated: [9, bool],
     nestedType: [
       version === 5 ? undefined : 10,
-      message<Of<Attribute, "nestedType">>({ attributes: [1, attributes], nesting: [3, int] })
+      message<Of<Attribute, "nestedType">>({
+        attributes: [1, repeated(recursive((): Message<Attribute> => attribute))],
+        nesting: [3, int]
+      })
     ],
     writeOnly: [version === 5 ? 10 : 11, bool],
     deprecationMessage: [version === 5 ? 11 : 12, string]
   })
   const nestedBlock = message<ElementOf<Block, "blocks">>({
     name: [1, string],
-    block: [2, suspend((): Message<Block> => block)],
+    block: [2, recursive((): Message<Block> => block)],
     nesting: [3, int],
     minItems: [4, int],
     maxItems: [5, int]
   })
   const block = message<Block>({
-    attributes: [2, attributes],
+    attributes: [2, repeated(attribute)],
     blocks: [3, repeated(nestedBlock)],
     description: [4, string],
     deprecated: [6, bool],

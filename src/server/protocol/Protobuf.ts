@@ -3,7 +3,9 @@
  * declared as a table of its fields' numbers and types. Other fields are skipped, so a newer CLI may send more. This is
  * the only module that knows the protobuf library.
  */
+
 import * as Data from "effect/Data"
+import { memoize } from "effect/Function"
 import { PbfReader, PbfWriter } from "pbf"
 
 export interface Field<A> {
@@ -26,6 +28,11 @@ export type Table<A> = { readonly [K in keyof A]-?: readonly [number | undefined
 
 /** Bytes that are no message. */
 export class Damaged extends Data.TaggedError("Damaged")<{ readonly message: string; readonly cause?: unknown }> {}
+
+const overrun = (): Damaged => new Damaged({ message: "A field runs past the end of its message." })
+
+/** Room for most replies, since a writer that grows copies all that it has. */
+const usualBytes = 512
 
 const varint = 0
 const delimited = 2
@@ -83,44 +90,50 @@ export const repeated = <A>(element: Field<A>): Field<ReadonlyArray<A>> => ({
   }
 })
 
-/** For a message that contains itself. */
-export const suspend = <A>(field: () => Field<A>): Field<A> => ({
-  read: (reader, previous) => field().read(reader, previous),
-  write: (writer, number, value) => field().write(writer, number, value)
-})
+/** For a message that contains itself. Such a tree repeats its branches, so each is encoded once. */
+export const recursive = <A extends object>(get: () => Message<A>): Field<A> => {
+  const encoded = memoize((value: A) => get().encode(value))
+  return {
+    read: (reader, previous) => get().read(reader, previous),
+    write: (writer, number, value) => bytes.write(writer, number, encoded(value))
+  }
+}
 
 /** A field that was not sent is undefined, so each property of `A` should be optional. */
 export const message = <A extends object>(table: Table<A>): Message<A> => {
-  const fields = new Map<number, readonly [string, Field<unknown>]>()
+  const fields = new Map<number, { readonly number: number; readonly name: string; readonly field: Field<unknown> }>()
   for (const [name, [number, field]] of Object.entries(
     table as Record<string, readonly [number | undefined, Field<unknown>]>
   )) {
-    if (number !== undefined) fields.set(number, [name, field])
+    if (number !== undefined) fields.set(number, { number, name, field })
   }
-  const decode = (input: Uint8Array): A => {
-    const reader = new PbfReader(input)
+  const readFields = (reader: PbfReader, end: number): A => {
     const result: Record<string, unknown> = {}
-    for (let number = reader.nextField(); number !== 0; number = reader.nextField()) {
-      const [name, field] = fields.get(number) ?? []
-      if (name !== undefined) result[name] = field?.read(reader, result[name])
+    for (let number = reader.nextField(end); number !== 0; number = reader.nextField(end)) {
+      const found = fields.get(number)
+      if (found) result[found.name] = found.field.read(reader, result[found.name])
     }
-    if (reader.pos !== input.length) throw new Damaged({ message: "A field runs past the end of its message." })
+    if (reader.pos !== end) throw overrun()
     return result as A
   }
   const writeFields = (value: A, writer: PbfWriter): void => {
-    for (const [number, [name, field]] of fields) {
+    for (const { number, name, field } of fields.values()) {
       const member = value[name as keyof A]
       if (member !== undefined) field.write(writer, number, member)
     }
   }
   return {
-    decode: (input) => guarded(() => decode(input)),
+    decode: (input) => guarded(() => readFields(new PbfReader(input), input.length)),
     encode: (value) => {
-      const writer = new PbfWriter()
+      const writer = new PbfWriter(new Uint8Array(usualBytes))
       writeFields(value, writer)
       return writer.finish()
     },
-    read: (reader) => decode(bytes.read(reader, undefined)),
+    read: (reader) => {
+      const end = expect(reader, delimited).readVarint() + reader.pos
+      if (end > reader.length) throw overrun()
+      return readFields(reader, end)
+    },
     write: (writer, number, value) => writer.writeMessage(number, writeFields, value)
   }
 }
@@ -145,7 +158,7 @@ export const split = (input: Uint8Array): ReadonlyArray<RawField> =>
       else reader.skip(tag)
       fields.push({ number: tag >>> 3, whole: input.subarray(start, reader.pos), body })
     }
-    if (reader.pos !== input.length) throw new Damaged({ message: "A field runs past the end of its message." })
+    if (reader.pos !== input.length) throw overrun()
     return fields
   })
 

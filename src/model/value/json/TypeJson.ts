@@ -2,6 +2,7 @@
  * Between a `Type` and its JSON notation, such as `["list","string"]`. The CLI gets each attribute's type in this form,
  * and every dynamic value carries one.
  */
+import { memoize } from "effect/Function"
 import * as Limits from "../Limits.ts"
 import * as Text from "../Text.ts"
 import * as Type from "../Type.ts"
@@ -16,17 +17,8 @@ const write = (type: Type.Type, depth: number): string => {
   return `["object",{${attributes.map(([name, member]) => `${Text.quote(name)}:${write(member, depth + 1)}`)}}]`
 }
 
-const written = new WeakMap<Type.Type, string>()
-
 /** A type in cty's JSON notation, byte for byte as the CLI writes it. Equal types have equal texts. */
-export const encode = (type: Type.Type): string => {
-  let text = written.get(type)
-  if (text === undefined) {
-    text = write(type, 0)
-    written.set(type, text)
-  }
-  return text
-}
+export const encode: (type: Type.Type) => string = memoize((type: Type.Type) => write(type, 0))
 
 const read = (json: unknown, depth: number): Type.Type => {
   if (depth > Limits.depth) throw tooDeep()

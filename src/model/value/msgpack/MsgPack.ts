@@ -3,6 +3,7 @@
  * here (unknowns, 64-bit integers, `__proto__`, a leading BOM), and because only the type tells a number's decimal text
  * from a string, or a set from a list.
  */
+import { memoize } from "effect/Function"
 import * as Equality from "../Equality.ts"
 import * as TypeJson from "../json/TypeJson.ts"
 import * as Limits from "../Limits.ts"
@@ -25,20 +26,14 @@ interface Field {
   readonly encodedName: Uint8Array
 }
 
-const layouts = new WeakMap<Attributes, ReadonlyArray<Field>>()
-
-const layout = (attributes: Attributes): ReadonlyArray<Field> => {
-  let fields = layouts.get(attributes)
-  if (fields === undefined) {
-    fields = Type.sortedAttributes(attributes).map(([name, type]) => {
+const layout = memoize(
+  (attributes: Attributes): ReadonlyArray<Field> =>
+    Type.sortedAttributes(attributes).map(([name, type]) => {
       const writer = new Writer()
       writer.string(name)
       return { name, type, encodedName: Uint8Array.from(writer.finish()) }
     })
-    layouts.set(attributes, fields)
-  }
-  return fields
-}
+)
 
 const parseType = (text: string): Type.Type => {
   try {
