@@ -112,3 +112,54 @@ test("an import that only adopts a value keeps the plan's promise about provider
     { import: { [address]: "1" }, resources: { [address]: { note: later("n"), image: "i", grade: "standard" } } }
   ])
 })
+
+test("an unknown from the plan hook leaves provider_gates known in the final plan, and in state", async () => {
+  const config = ProviderConfig.make({ use_beta: Attribute.optional(Schema.Boolean) })
+  const gate = config.gate("beta", { enable: "use_beta", default: "open" })
+  const fields = {
+    digest: Attribute.computed(Schema.String),
+    risk: Attribute.optional(Schema.String, { gate }),
+    grade: Attribute.optional(Schema.String, { gate, default: "standard" })
+  }
+  let [file, digest] = ["v1", "v1"]
+  const { resource } = Memory.resource("thing", fields, {
+    plan: () => ({ digest: file === digest ? digest : unknown }),
+    read: () => ({ id: "thing-1", digest }),
+    update: () => {
+      digest = file
+    },
+    beta: { read: () => ({ risk: "low", grade: "standard" }), write: () => {} }
+  })
+  await Scenario.run(Provider.make("demo", { config, resources: [resource] }), [
+    { resources: { [address]: { risk: "low" } } },
+    {
+      before: () => (file = "v2"),
+      resources: { [address]: { risk: "low", grade: later("standard") } },
+      expect: { state: { [address]: { provider_gates: { beta: ["grade", "risk"] } } } }
+    }
+  ])
+})
+
+test.each([0, 2])(
+  "after an update that the plan hook asked for, a gate is read until it is current: %i lag",
+  async (lag) => {
+    const config = ProviderConfig.make({ use_beta: Attribute.optional(Schema.Boolean) })
+    const gate = config.gate("beta", { enable: "use_beta", default: "open" })
+    const fields = { digest: Attribute.computed(Schema.String), risk: Attribute.optional(Schema.String, { gate }) }
+    let [file, reads] = ["v1", 0]
+    const { resource } = Memory.resource("thing", fields, {
+      plan: () => ({ digest: file }),
+      read: () => ({ id: "thing-1", digest: file }),
+      beta: { read: () => ({ risk: "low", digest: reads++ < lag ? "v1" : file }), write: () => {} }
+    })
+    await Scenario.run(Provider.make("demo", { config, resources: [resource] }), [
+      { resources: { [address]: { risk: "low" } } },
+      {
+        before: () => ([file, reads] = ["v2", 0]),
+        refresh: false,
+        resources: { [address]: { risk: "low" } },
+        after: () => expect(reads).toBe(lag + 1)
+      }
+    ])
+  }
+)

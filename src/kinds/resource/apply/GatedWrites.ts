@@ -5,6 +5,8 @@
 import * as Effect from "effect/Effect"
 import type { Write } from "../../../gates/Routing.ts"
 import type { Gate } from "../../../model/schema/References.ts"
+import * as Walk from "../../../model/schema/Walk.ts"
+import * as Equality from "../../../model/value/Equality.ts"
 import * as Value from "../../../model/value/Value.ts"
 import { handlersOf } from "../../runtime/Definition.ts"
 import * as HandlerInput from "../../runtime/HandlerInput.ts"
@@ -41,9 +43,19 @@ const send = (writing: Writing, { gate, fields }: Write, changes: NonNullable<Wr
 
 /** Whether a gate's read is from before the stable update, and so cannot say what that dropped. */
 const isStale = (writing: Writing, gate: Gate, { result }: Confirm.Reading): boolean => {
-  const { expected, changed, evidence, routing } = writing
+  const { call, request, expected, changed, evidence, routing } = writing
   const [shown] = writing.merge({ name: "read", gate }, expected, result, { except: routing.withheld })
-  return evidence.unchanged(shown, changed).length > 0
+  // What the plan hook changed is computed, and `unchanged` does not look at such values.
+  const hooked = evidence.unchanged(expected, changed)
+  const isAsBefore = (object: Value.Value, name: string): boolean =>
+    Equality.equals(
+      Walk.member(call.definition.own.shape, name).type,
+      Value.get(object, name),
+      Value.get(request.prior, name)
+    )
+  return evidence
+    .unchanged(shown, changed)
+    .some((name) => !hooked.includes(name) || (isAsBefore(shown, name) && !isAsBefore(expected, name)))
 }
 
 export const run = (writing: Writing): Step<Outcome> =>
