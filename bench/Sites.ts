@@ -20,6 +20,7 @@ export const site = (index: number): Site => ({
   name: `site-${index}`,
   size: index,
   tags: ["web", `team-${index % 10}`],
+  hosts: null,
   rule: [{ host: `host-${index}.example.com`, port: 443 }]
 })
 

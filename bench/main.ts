@@ -8,7 +8,7 @@ import * as Report from "./Report.ts"
 import type { Row } from "./Row.ts"
 import { dev, tsc } from "./rows/Authoring.ts"
 import { ephemeral, functions } from "./rows/Kinds.ts"
-import { apply, imports, lag, lists } from "./rows/Kit.ts"
+import { apply, endless, imports, lag, lists } from "./rows/Kit.ts"
 import { launch } from "./rows/Launch.ts"
 import { configure, json, scenario, secrets } from "./rows/Library.ts"
 import { memory } from "./rows/Memory.ts"
@@ -41,6 +41,7 @@ const rows: Readonly<Record<string, Row>> = {
   lists,
   lag,
   json,
+  endless,
   dev,
   tsc,
   scenario,

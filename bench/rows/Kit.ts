@@ -148,3 +148,44 @@ resource "kit_site" "one" {
     ...(await tenfold("elements updated with lag", 9000, rounds, (size) => updater(size, 10)))
   ]
 }
+
+const page =
+  (size: number, item: (index: number) => unknown) =>
+  (number: number): string =>
+    JSON.stringify(Array.from({ length: size }, (_, index) => item(number * size + index)))
+
+const withRules = (index: number): Sites.Site => ({
+  ...Sites.site(index),
+  rule: Array.from({ length: 20 }, (_, port) => ({ host: `hôte-№${index}`, port }))
+})
+
+/** These meet the limits on pages, on items and on bytes. */
+const [single, large, dense] = [page(1, Sites.site), page(70_000, Sites.site), page(1000, withRules)]
+
+export const endless: Row = async (programs) => {
+  await using cli = await open(programs)
+  const line = async (
+    name: keyof typeof readers,
+    program: Program,
+    ...shapes: ReadonlyArray<typeof single>
+  ): Promise<Line> => {
+    const { file, text, args } = readers[name]
+    const { run, sites, workspace } = await cli.served("", 0, program)
+    workspace.write(text(0), file)
+    const peaks: Array<number> = []
+    for (const shape of shapes) {
+      sites.endless = shape
+      const { memory } = await run([...args, "-json"], shape === single ? "more than 10000 pages" : "Narrow it", 1)
+      peaks.push((memory * 2 ** 20) / 1e6)
+    }
+    const work = `Peak memory until ${name} refuses endless pages: ${program.label}`
+    return { work, unit: "MB", ours: peaks, atMost: 500 }
+  }
+  return [
+    await line("a data source", kit(programs), single, large, dense),
+    await line("a lookup", kit(programs), single, large, dense),
+    await line("a lookup", programs.script("our script", entry), single, large, dense),
+    // A list passes each object on, so it meets no limit on bytes, and the CLI takes most of its time.
+    await line("a list", kit(programs), single, large)
+  ]
+}

@@ -1,15 +1,29 @@
 /** Sends one HTTP request and reads its whole reply, or says with a `NetworkError` how far it got. */
 import { setImmediate } from "node:timers/promises"
+import { ConversionError } from "../model/diagnostic/Placeholder.ts"
 import { NetworkError } from "./NetworkError.ts"
 import { connectSeconds, DialError, ProxyError } from "./Pools.ts"
 import type { Dispatcher } from "./Undici.ts"
 import * as WholeResponse from "./WholeResponse.ts"
 
+/** The most that a reply may hold, as it arrives and once it is decoded, and what to say of one that has more. */
+export interface Limit {
+  readonly bytes: number
+  readonly why: string
+}
+
+export interface Init extends RequestInit {
+  readonly replyLimit?: Limit | undefined
+}
+
+const usualLimit: Limit = { bytes: 256 * 2 ** 20, why: "the reply is larger than 256 MiB" }
+
 export interface Prepared {
   readonly url: URL
   readonly method: string
   readonly headers: Readonly<Record<string, string>>
-  readonly body: Uint8Array | null
+  readonly body: Buffer | null
+  readonly limit: Limit
 }
 
 export interface Route {
@@ -24,11 +38,15 @@ export interface Route {
   readonly headers?: Readonly<Record<string, string>>
 }
 
-const malformed = (): NetworkError =>
-  new NetworkError("The request has a malformed URL, header or body.", { sent: false, transient: false })
+const malformed = (message = "The request has a malformed URL, header or body."): NetworkError =>
+  new NetworkError(message, { sent: false, transient: false })
 
 /** Reads `fetch`'s arguments. The platform's errors are replaced because they quote the URL or header at fault. */
-export const prepare = async (userAgent: string, ...[input, init]: Parameters<typeof fetch>): Promise<Prepared> => {
+export const prepare = async (
+  userAgent: string,
+  input: Parameters<typeof fetch>[0],
+  init: Init | undefined
+): Promise<Prepared> => {
   try {
     const request = new Request(input, { ...init, signal: null })
     const url = new URL(request.url)
@@ -38,14 +56,13 @@ export const prepare = async (userAgent: string, ...[input, init]: Parameters<ty
     if (request.headers.has("range")) request.headers.append("accept-encoding", "identity")
     const defaults = { accept: "*/*", "accept-encoding": codings, "user-agent": userAgent }
     const headers = { ...defaults, ...Object.fromEntries(request.headers) }
-    const body = request.body && new Uint8Array(await request.arrayBuffer())
-    return { url, method: request.method.toUpperCase(), headers, body }
-  } catch {
-    throw malformed()
+    const body = request.body && Buffer.from(await request.arrayBuffer())
+    return { url, method: request.method.toUpperCase(), headers, body, limit: init?.replyLimit ?? usualLimit }
+  } catch (error) {
+    // Reading the arguments may itself turn a secret into text.
+    throw malformed(error instanceof ConversionError ? error.message : undefined)
   }
 }
-
-const tooLarge = `the reply is larger than ${WholeResponse.maxMiB} MiB`
 
 /** Why an exchange broke, and whether another may fare better. Only an error's code is shown: its text may quote. */
 const diagnose = (error: Error, route: Route): [why: string, transient: boolean] => {
@@ -68,6 +85,7 @@ const diagnose = (error: Error, route: Route): [why: string, transient: boolean]
 export const send = (request: Prepared, route: Route, signal: AbortSignal | null | undefined): Promise<Response> =>
   new Promise((resolve, reject) => {
     signal?.throwIfAborted()
+    const { method, body, limit } = request
     const chunks: Array<Buffer> = []
     let size = 0
     let head: WholeResponse.Head
@@ -94,18 +112,17 @@ export const send = (request: Prepared, route: Route, signal: AbortSignal | null
       stop(new NetworkError(`${what} ${route.name}: ${why}.`, { sent, transient }))
     }
     const finish = async (): Promise<void> => {
-      const body = await WholeResponse.decode(head, Buffer.concat(chunks.splice(0))).catch(({ code }) =>
-        fail(code === "ERR_BUFFER_TOO_LARGE" ? tooLarge : "the reply is not what its Content-Encoding says", false)
+      const whole = await WholeResponse.decode(head, Buffer.concat(chunks.splice(0)), limit.bytes).catch(({ code }) =>
+        fail(code === "ERR_BUFFER_TOO_LARGE" ? limit.why : "the reply is not what its Content-Encoding says", false)
       )
       // undici frees the connection a turn later, and a request that came sooner would open another.
       await setImmediate()
       release()
-      if (body) resolve(WholeResponse.toResponse(request, head, body))
+      if (whole) resolve(WholeResponse.toResponse(request, head, whole))
     }
     const connecting = setTimeout(() => fail(`no answer in ${connectSeconds} s`, true), connectSeconds * 1000)
 
     signal?.addEventListener("abort", abort)
-    const { method, body } = request
     route.pool.dispatch(
       { ...route.target, method, headers: { ...route.headers, ...request.headers }, body },
       {
@@ -119,7 +136,7 @@ export const send = (request: Prepared, route: Route, signal: AbortSignal | null
         },
         onResponseData: (_, chunk) => {
           size += chunk.length
-          if (size > WholeResponse.maxBytes) fail(tooLarge, false)
+          if (size > limit.bytes) fail(limit.why, false)
           else chunks.push(chunk)
         },
         onResponseEnd: () => void finish().catch(() => fail("the reply is not valid HTTP", false)),

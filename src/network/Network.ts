@@ -12,7 +12,6 @@ import * as Placeholder from "../model/diagnostic/Placeholder.ts"
 import { NetworkError } from "./NetworkError.ts"
 import { logged } from "./RequestLog.ts"
 import * as Route from "./Route.ts"
-import { screened } from "./Screen.ts"
 import type { Authority } from "./Transport.ts"
 import type { Identity } from "./Trust.ts"
 import * as UserAgent from "./UserAgent.ts"
@@ -32,8 +31,9 @@ const open = (authority?: Authority): Fetch =>
     const userAgent = UserAgent.of(yield* Release.Current, environment.TF_APPEND_USER_AGENT)
     const made = Transport.make(environment, userAgent, authority, yield* OwnProxy)
     const transport = yield* Effect.acquireRelease(made, ({ close }) => Effect.sync(close))
+    // The call that built the client stands in when a request comes from no call, as from a queue.
     const opener = Placeholder.current()
-    return Warnings.shown(logged(screened(transport.fetch, opener), opener))
+    return Warnings.shown(logged((input, init) => transport.send(input, init, Placeholder.current() ?? opener), opener))
   })
 
 /**

@@ -1,17 +1,20 @@
 /** What is behind `Network.fetch`: it picks each request's route, and owns the connections until it is closed. */
 import { setMaxListeners } from "node:events"
 import * as Effect from "effect/Effect"
+import type { Watch } from "../model/diagnostic/Placeholder.ts"
 import * as Exchange from "./Exchange.ts"
 import { NetworkError } from "./NetworkError.ts"
 import * as Pools from "./Pools.ts"
 import { isProxied, type NamedProxy, proxyFor } from "./Route.ts"
+import * as Screen from "./Screen.ts"
 import * as Trust from "./Trust.ts"
 import type { Dispatcher } from "./Undici.ts"
 
 type Variables = Readonly<Record<string, string | undefined>>
 
 export interface Transport {
-  readonly fetch: typeof fetch
+  /** `fetch`, on behalf of the call that `watch` belongs to. */
+  send(input: Parameters<typeof fetch>[0], init: Exchange.Init | undefined, watch: Watch | undefined): Promise<Response>
   readonly close: () => void
 }
 
@@ -89,10 +92,11 @@ export const make = (
     }
 
     return {
-      fetch: async (input, init) => {
+      send: async (input, init, watch) => {
         const signal = init?.signal ?? (input instanceof Request ? input.signal : undefined)
         const preparing = Exchange.prepare(userAgent, input, init)
         const request = await (signal ? unlessAborted(preparing, signal) : preparing)
+        if (watch) Screen.check(watch, request)
         if (closing.signal.aborted) throw unsent("The client has been closed.")
         return Exchange.send(request, route(request.url), signal)
       },

@@ -2,9 +2,6 @@
 import { promisify } from "node:util"
 import * as Zlib from "node:zlib"
 
-export const maxMiB = 256
-export const maxBytes: number = maxMiB * 2 ** 20
-
 export interface Head {
   readonly status: number
   readonly statusText: string
@@ -27,7 +24,7 @@ const decoders = new Map<string, Decoder>([
 const maxCodings = 5
 
 /** Undoes `Content-Encoding`, unless it lists a coding that we do not know. Rejects past `maxBytes`. */
-export const decode = async ({ headers }: Head, bytes: Buffer): Promise<Buffer> => {
+export const decode = async ({ headers }: Head, bytes: Buffer, maxBytes: number): Promise<Buffer> => {
   const codings = String(headers["content-encoding"]).toLowerCase().split(",").reverse()
   const steps = codings.flatMap((coding) => decoders.get(coding.trim()) ?? [])
   if (bytes.length === 0 || steps.length < codings.length) return bytes

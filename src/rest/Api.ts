@@ -52,8 +52,8 @@ export interface Reply {
   readonly url: string
   /** The path at which a redirect ended, if one was followed. */
   readonly moved?: Path | undefined
-  /** @internal The length of the body. */
-  readonly size: number
+  /** @internal The whole body that it came in, JSON or not. */
+  readonly source: string
 }
 
 /** What a read asks for. The client's `query` option turns `select` and `where` into the service's own parameters. */

@@ -13,31 +13,41 @@ const parseNumber = (text: string): unknown => {
   return text.replace(/[eE].*|\D/g, "").replace(/^0+/, "").length > 17 ? Num.parse(text) : Number(text)
 }
 
-/** A number that a double may not hold. Most replies have none. */
-const longNumber = /(?:^|[:,[])\s*-?\d[\d.]{15}/
+/** A number that a double may not hold, or the look of one inside a string. Most replies have none. */
+const longNumbers = /(?:^|[:,[])\s*(-?\d[\d.]{15}[\d.eE+-]*)/g
+
+const [quote, backslash] = [0x22, 0x5c]
 
 /** Takes long numbers through the platform's parser as marked strings: one in JavaScript is ten times as slow. */
 const parseExactly = (text: string): unknown => {
-  const mark = crypto.randomUUID()
-  let inString = false
-  const marked = text.replace(/\\.|"|-?\d[\d.]{15}[\d.eE+-]*/g, (token) => {
-    if (token === '"') inString = !inString
-    return inString || token.length <= 2 || typeof parseNumber(token) === "number" ? token : `"${mark}${token}"`
+  let mark = ""
+  const numbers: Array<unknown> = []
+  let [scanned, inString] = [0, false]
+  const marked = text.replace(longNumbers, (match, digits: string, start: number) => {
+    for (; scanned < start; scanned++) {
+      const unit = text.charCodeAt(scanned)
+      if (unit === quote) inString = !inString
+      else if (unit === backslash) scanned++
+    }
+    const number = inString ? 0 : parseNumber(digits)
+    if (typeof number === "number") return match
+    mark ||= crypto.randomUUID()
+    return `${match.slice(0, -digits.length)}"${mark}${numbers.push(number) - 1}"`
   })
   const restored = (value: unknown): unknown => {
-    if (typeof value === "string") return value.startsWith(mark) ? parseNumber(value.slice(mark.length)) : value
+    if (typeof value === "string") return value.startsWith(mark) ? numbers[Number(value.slice(mark.length))] : value
     if (typeof value !== "object" || value === null) return value
-    const tree = value as Record<string, unknown>
-    for (const key of Object.keys(tree)) tree[key] = restored(tree[key])
-    return tree
+    if (Array.isArray(value)) for (let at = 0; at < value.length; at++) value[at] = restored(value[at])
+    else for (const key in value) (value as Record<string, unknown>)[key] = restored((value as Json)[key])
+    return value
   }
-  return restored(JSON.parse(marked))
+  return numbers.length === 0 ? JSON.parse(text) : restored(JSON.parse(marked))
 }
 
 /** Undefined if the text is not JSON. The parser's own message would quote it. */
 export const parse = (text: string): unknown => {
   try {
-    return longNumber.test(text) ? parseExactly(text) : JSON.parse(text)
+    return parseExactly(text)
   } catch {
     return undefined
   }
@@ -57,12 +67,14 @@ export const isObject = (value: unknown): value is Json => Predicate.isObject(va
 export const isBlank = (value: unknown): boolean =>
   value === null || value === "" || (typeof value === "object" && Object.values(value).every(isBlank))
 
+const member = (outer: unknown, key: string): unknown => {
+  if (outer === null) return null
+  return isObject(outer) && Object.hasOwn(outer, key) ? outer[key] : undefined
+}
+
 /** What lies at these keys: null if a null is in the way, and undefined if a key is not there. */
 export const at = (value: unknown, keys: string | ReadonlyArray<string>): unknown =>
-  [keys].flat().reduce((outer, key) => {
-    if (outer === null) return null
-    return isObject(outer) && Object.hasOwn(outer, key) ? outer[key] : undefined
-  }, value)
+  typeof keys === "string" ? member(value, keys) : keys.reduce(member, value)
 
 /** A string or a number as text, as an id or a cursor may be either. */
 export const text = (value: unknown): string | undefined => {

@@ -1,8 +1,10 @@
 /** A list is whole, or is an error. */
+import { gzipSync } from "node:zlib"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import type { Rest } from "plansafe/http"
 import { expect, test } from "vitest"
+import * as Loopback from "../support/graph/Loopback.ts"
 import { type Answer, connect, failure, run, serve } from "./Server.ts"
 
 const any = Schema.Unknown
@@ -191,4 +193,20 @@ test("pages without end are refused by their size, long before their number", as
     expect.stringContaining("larger than 64 MiB"),
     8
   ])
+})
+
+test("pages of small items are refused by their number, even one at a time", async () => {
+  const many = async () => Response.json(Array(250_001).fill(0))
+  const { stable } = await connect("http://localhost", { fetch: Effect.succeed(many) })
+  for (const read of [stable.list, stable.page])
+    expect((await failure<unknown>(read(["things"], any))).message).toContain("more than 250000 items")
+})
+
+test("a page that would pass the list's size is not even decoded", async () => {
+  const packed = gzipSync(Buffer.alloc(65 * 2 ** 20, " "), { level: 1 })
+  await using server = await Loopback.serve((_, reply) => void reply.setHeader("content-encoding", "gzip").end(packed))
+  const { stable } = await connect(server.url)
+  expect((await failure(stable.list(["things"], any))).message).toMatch(
+    /No whole reply .* the list is larger than 64 MiB/
+  )
 })

@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises"
 import * as Schema from "effect/Schema"
 import { Attribute, Provider } from "plansafe"
 import { Rest } from "plansafe/http"
@@ -68,4 +69,21 @@ test("a list that cannot be whole fails", async () => {
   expect(await harness.list("lab_team", { org: "o" })).toMatchObject({
     diagnostics: [{ detail: expect.stringMatching(/^GET \/v1\/orgs.* 2 of 5/) }]
   })
+})
+
+test("the items of a page are read at the same time, in order, and no more than are wanted", async () => {
+  const events: Array<string> = []
+  const read = async ({ name }: (typeof teams)[number]) => {
+    events.push(name)
+    await setTimeout(name === "a" ? 20 : 0)
+    events.push(`${name} done`)
+    return {}
+  }
+  await using harness = await open(undefined, { read })
+  const { found } = await harness.list("lab_team", { org: "o" }, { limit: 3 })
+  expect(found.map(({ attributes }) => attributes?.name)).toEqual(["a", "b", "c"])
+  expect([events.slice(0, 2), events.slice(4)]).toEqual([
+    ["a", "b"],
+    ["c", "c done"]
+  ])
 })

@@ -11,3 +11,13 @@ test("a long array that comes back reordered and with defaults is not stale, and
     recent.isStale(["lists", "1"], { rules: read.with(0, { port: 8999, protocol: "udp", enabled: true }) }, 1)
   ).toBe(true)
 })
+
+test("so it is when no one value tells the items apart", () => {
+  const flags = (bits: number) =>
+    Object.fromEntries([...Array(12).keys()].map((at) => [`f${at}`, !!((bits >> at) & 1)]))
+  const written = Array.from({ length: 4000 }, (_, index) => flags(index))
+  const recent = new Recent(1000)
+  recent.changed(["lists", "1"], { written }, 0)
+  const isStale = (read: unknown) => recent.isStale(["lists", "1"], { written: read }, 1)
+  expect([isStale(written.toReversed()), isStale(written.with(3999, flags(4001)))]).toEqual([false, true])
+})

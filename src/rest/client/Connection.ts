@@ -10,7 +10,7 @@ import type { Service } from "../Service.ts"
 import * as Address from "./Address.ts"
 import * as Batch from "./Batch.ts"
 import * as Fault from "./Fault.ts"
-import type { Wire } from "./OneRequest.ts"
+import type { Request, Wire } from "./OneRequest.ts"
 import type { Pace } from "./Pace.ts"
 import * as Retry from "./Retry.ts"
 
@@ -21,6 +21,7 @@ export interface Call extends Fault.Asked {
   readonly path: Path
   readonly headers?: Headers | undefined
   readonly timeout?: Duration.Input | undefined
+  readonly replyLimit?: Request["replyLimit"]
   /** Whether it may be carried out twice. All but a POST may, unless given. */
   readonly repeatable?: boolean | undefined
   /** Whether to wait out "gone". */
@@ -89,15 +90,18 @@ export const make = (shared: Shared, own: Version, rest: ReadonlyArray<Version>)
           rest.some((other) => other.name === name && selects(other, own, new URL(url), asSent(wire, headers)))
       )
       ?.refusal()
-  const once = (call: Pick<Call, "method" | "url" | "body" | "headers" | "timeout">, token: Token | undefined) => {
-    const { method, url, body, timeout } = call
+  const once = (
+    call: Pick<Call, "method" | "url" | "body" | "headers" | "timeout" | "replyLimit">,
+    token: Token | undefined
+  ) => {
+    const { method, url, body, timeout, replyLimit } = call
     const headers = {
       ...(body && { "content-type": "application/json" }),
       ...always,
       ...(token && { authorization: `${token.scheme} ${token.text}` }),
       ...asSent(wire, call.headers)
     }
-    return wire.send({ method, url, headers, timeout, body: body && Json.stringify(body) })
+    return wire.send({ method, url, headers, timeout, replyLimit, body: body && Json.stringify(body) })
   }
   const { batch } = service
   const batchUrl = `${root.href}/${batch?.path.replace(/^\//, "")}${Address.query(root.parameters)}`

@@ -4,6 +4,7 @@ import * as Effect from "effect/Effect"
 import * as Redacted from "effect/Redacted"
 import * as Placeholder from "../../model/diagnostic/Placeholder.ts"
 import * as Scrubber from "../../model/diagnostic/Scrubber.ts"
+import type { Limit } from "../../network/Exchange.ts"
 import { NetworkError } from "../../network/NetworkError.ts"
 import type { Reply } from "../Api.ts"
 import * as Json from "../Json.ts"
@@ -16,6 +17,8 @@ export interface Request {
   readonly body?: string | undefined
   /** In place of the client's. */
   readonly timeout?: Duration.Input | undefined
+  /** `Network.fetch` stops reading at this. Another `fetch` ignores it. */
+  readonly replyLimit?: Limit | undefined
 }
 
 export interface Wire {
@@ -30,7 +33,7 @@ const read = async (response: Response, url: string): Promise<Reply> => {
   const text = await response.text()
   const json = Json.parse(text)
   const { status, headers } = response
-  const body = { json, text: json === undefined ? text.trim() : "", size: text.length }
+  const body = { json, text: json === undefined ? text.trim() : "", source: text }
   return { status, url, headers: Object.fromEntries(headers), ...body }
 }
 

@@ -1,5 +1,7 @@
 /** Reads a list one page at a time, by a link, a cursor, a page number or an offset. It ends whole, or with an error. */
+import { hash } from "node:crypto"
 import * as Effect from "effect/Effect"
+import type { Limit } from "../../network/Exchange.ts"
 import type { Paging, Reply } from "../Api.ts"
 import * as Json from "../Json.ts"
 import * as Address from "./Address.ts"
@@ -8,7 +10,11 @@ import * as Fault from "./Fault.ts"
 import * as Refusal from "./Refusal.ts"
 
 const mostPages = 10_000
+const mostItems = 250_000
+/** Of the pages that are held at once. */
 const mostMiB = 64
+
+const tooLarge = `larger than ${mostMiB} MiB. Narrow it with a filter`
 
 type Attempt<A> = Effect.Effect<A, Fault.Fault>
 type Items = ReadonlyArray<unknown>
@@ -21,7 +27,7 @@ export interface Reader {
   /** The list's URL, with its filter. */
   readonly url: string
   readonly key: ((item: unknown) => string | undefined) | undefined
-  read(url: string): Attempt<Reply>
+  read(url: string, limit: Limit): Attempt<Reply>
   /** The URL of a link, if it may be followed. */
   follow(link: string, from: string): string | undefined
 }
@@ -29,7 +35,8 @@ export interface Reader {
 export interface Page {
   /** Without those that an earlier page had. */
   readonly items: Items
-  readonly size: number
+  /** The same items, from the page's text, which takes a fraction of their memory. */
+  again(): Items
   /** Undefined after the last page of a whole list. */
   readonly next: Attempt<Page> | undefined
 }
@@ -45,9 +52,14 @@ export const itemsOf = ({ items }: Paging, page: unknown): Items | undefined => 
   return found === null ? [] : Array.isArray(found) ? found : undefined
 }
 
+const textAt = (item: unknown, ...keys: ReadonlyArray<string>): string | undefined => Json.text(Json.at(item, keys))
+
+/** Short, because it is kept after its page has gone. */
 const usualKey = (item: unknown): string =>
-  ["id", "uuid", ["metadata", "uid"]].map((place) => Json.text(Json.at(item, place))).find(Boolean) ??
-  Json.stringify([item])
+  textAt(item, "id") ||
+  textAt(item, "uuid") ||
+  textAt(item, "metadata", "uid") ||
+  hash("sha256", Json.stringify([item]), "base64")
 
 /** The target of `rel="next"` in a `Link` header (RFC 8288). */
 const linked = (header = ""): string | undefined =>
@@ -72,19 +84,28 @@ const cursorIn = (
   return Json.text("at" in cursor ? Json.at(json, cursor.at) : Json.at(items.at(-1), cursor.ofLast))
 }
 
+/** Apart, so that it holds nothing else of its page. */
+const reparser = (paging: Paging, source: string, isNew: ReadonlyArray<boolean>) => (): Items =>
+  (itemsOf(paging, Json.parse(source)) ?? []).filter((_, at) => isNew[at])
+
 const refuse = (detail: string, kind: Fault.Fault["kind"] = "final") => Effect.fail({ ...Fault.final(detail), kind })
 
 const declare = "The provider's authors should check the client's paging option."
 
-/** A list that changed while it was read fails as `lag`, since it may be whole when it is read again. */
-export const first = (reader: Reader): Attempt<Page> =>
+/**
+ * A list that changed while it was read fails as `lag`, since it may be whole when it is read again. If the caller `keeps`
+ * each page, their sizes add up.
+ */
+export const first = (reader: Reader, keeps = false): Attempt<Page> =>
   Effect.suspend(() => {
     const { paging, speaker, key } = reader
     const start = withParameters(reader.url, paging.parameters ?? {})
     const visited = new Set<string>()
     const keys = new Set<string>()
     const totals = new Set<number>()
-    let [received, distinct] = [0, 0]
+    let [received, distinct, room] = [0, 0, mostMiB * 2 ** 20]
+
+    const keyOf = (item: unknown): string => key?.(item) ?? usualKey(item)
 
     const linkOn = (
       reply: Reply,
@@ -126,7 +147,10 @@ export const first = (reader: Reader): Attempt<Page> =>
         if (visited.has(url)) return yield* refuse("The link to the next page leads to an earlier one.")
         if (visited.size === mostPages) return yield* refuse(`The list has more than ${mostPages} pages.`)
         visited.add(url)
-        const reply = yield* reader.read(url)
+        const reply = yield* reader.read(url, { bytes: Math.max(room, 1), why: `the list is ${tooLarge}` })
+        const { source } = reply
+        if (source.length > room) return yield* refuse(`The list is ${tooLarge}.`)
+        if (keeps) room -= source.length
         if (Refusal.mentionsError(reply.json)) return yield* Effect.fail(Fault.of(speaker, reply))
         // Only a list that is empty as a whole may be null.
         const found =
@@ -135,14 +159,16 @@ export const first = (reader: Reader): Attempt<Page> =>
         const mayLack = Json.isObject(reply.json) && (paging.omitsEmpty || extent.total === 0)
         if (!found && !mayLack) return yield* Effect.fail(Fault.unexpected(speaker, reply, "it has no list of items"))
         const given = found ?? []
-        const keyOf = (item: unknown): string => key?.(item) ?? usualKey(item)
-        const items = keys.size === 0 ? given : given.filter((item) => !keys.has(keyOf(item)))
+        if (received + given.length > mostItems)
+          return yield* refuse(`The list has more than ${mostItems} items. Narrow it with a filter.`)
+        const isNew = given.map((item) => keys.size === 0 || !keys.has(keyOf(item)))
+        const items = given.filter((_, at) => isNew[at])
+        const page = { items, again: reparser(paging, source, isNew) }
         received += given.length
         distinct += items.length
         if (extent.total !== undefined) totals.add(extent.total)
         if (items.length === 0 && given.length > 0 && totals.size < 2 && position(paging, 0, 0))
           return yield* refuse(`The service gave the same items for another page. ${declare}`)
-        const page = { items, size: reply.size }
         const link = linkOn(reply, given, extent)
         if (!link) return { ...page, next: shortfall(extent, given.length === 0) }
         for (const item of items) keys.add(keyOf(item))
@@ -154,17 +180,14 @@ export const first = (reader: Reader): Attempt<Page> =>
     return read(withParameters(start, position(paging, 0, 0) ?? {}))
   })
 
+/** Until the list has ended, its pages are held as text. */
 export const all = (reader: Reader): Attempt<Items> =>
   Effect.gen(function* () {
-    const found: Array<Items> = []
-    let size = 0
-    for (let next: Page["next"] = first(reader); next; ) {
-      if (size > mostMiB * 2 ** 20)
-        return yield* refuse(`The list is larger than ${mostMiB} MiB. Narrow it with a filter.`)
+    const earlier: Array<Page["again"]> = []
+    for (let next = first(reader, true); ; ) {
       const page: Page = yield* next
-      found.push(page.items)
-      size += page.size
+      if (page.next === undefined) return [...earlier.flatMap((again) => again()), ...page.items]
+      earlier.push(page.again)
       next = page.next
     }
-    return found.flat()
   }).pipe(Effect.retry({ while: ({ kind, status }) => kind === "lag" && status === undefined, times: 2 }))

@@ -13,23 +13,48 @@ const leaves = (value: unknown, keys: ReadonlyArray<string>, at: number): Readon
   return Object.entries(value).flatMap(([key, inner]) => leaves(inner, [...keys, key], at))
 }
 
-/** The texts, numbers and booleans in a value, each with its place. An item has all those of one that it shows. */
-const marks = (value: unknown, place = ""): ReadonlyArray<string> => {
-  if (Array.isArray(value)) return value.flatMap((item) => marks(item, `${place}[]`))
-  if (isObject(value)) return Object.entries(value).flatMap(([key, inner]) => marks(inner, `${place}.${key}`))
-  return value === undefined || isBlank(value) ? [] : [`${place}=${value}`]
+/** The texts, numbers and booleans in a value, by their places. An item has all those of one that it shows. */
+const marks = (value: unknown, place = "", found = new Map<string, Set<unknown>>()): typeof found => {
+  if (Array.isArray(value)) for (const item of value) marks(item, `${place}[]`, found)
+  else if (isObject(value)) for (const [key, inner] of Object.entries(value)) marks(inner, `${place}.${key}`, found)
+  else if (value !== undefined && !isBlank(value)) found.set(place, (found.get(place) ?? new Set()).add(value))
+  return found
 }
 
-/** Finds the few items that can show a written one, by its rarest mark, so that long arrays are not compared pairwise. */
-const index = (items: ReadonlyArray<unknown>): ((written: unknown) => ReadonlyArray<unknown>) => {
-  const byMark = new Map<string, Array<unknown>>()
-  for (const item of items)
-    for (const mark of marks(item)) (byMark.get(mark) ?? byMark.set(mark, []).get(mark))?.push(item)
-  return (written) =>
-    marks(written).reduce((fewest: ReadonlyArray<unknown>, mark) => {
-      const found = byMark.get(mark) ?? []
-      return found.length < fewest.length ? found : fewest
-    }, items)
+/** The items that have certain marks, and, once it is asked for, how they divide by the marks at one more place. */
+interface Group {
+  readonly members: Array<{ readonly item: unknown; readonly marks: ReturnType<typeof marks> }>
+  readonly parts: Map<string, ReadonlyMap<unknown, Group>>
+}
+
+const group = (members: Group["members"] = []): Group => ({ members, parts: new Map() })
+
+const divided = ({ members, parts }: Group, place: string): ReadonlyMap<unknown, Group> => {
+  const known = parts.get(place)
+  if (known) return known
+  const made = new Map<unknown, Group>()
+  for (const member of members)
+    for (const mark of member.marks.get(place) ?? [])
+      (made.get(mark) ?? made.set(mark, group()).get(mark))?.members.push(member)
+  parts.set(place, made)
+  return made
+}
+
+/** So few items are as soon compared as divided. */
+const few = 4
+/** Of the marks in an inner array, so many are enough to tell items apart. */
+const mostAtOnePlace = 16
+
+/** Finds the few items that can show a written one, so that long arrays are not compared pairwise. */
+const index = (items: ReadonlyArray<unknown>): ((written: unknown) => ReadonlyArray<{ readonly item: unknown }>) => {
+  const all = group(items.map((item) => ({ item, marks: marks(item) })))
+  return (written) => {
+    let found = all
+    for (const [place, values] of marks(written))
+      for (const mark of [...values].slice(0, mostAtOnePlace))
+        if (found.members.length > few) found = divided(found, place).get(mark) ?? group()
+    return found.members
+  }
 }
 
 /** A service may reorder a collection, add defaults to its items, and spell "nothing" in its own way. */
@@ -38,7 +63,7 @@ const shows = (read: unknown, written: unknown): boolean => {
   if (Array.isArray(written)) {
     if (!Array.isArray(read) || read.length !== written.length) return false
     const candidates = index(read)
-    return written.every((item) => candidates(item).some((one) => shows(one, item)))
+    return written.every((item) => candidates(item).some((one) => shows(one.item, item)))
   }
   if (!isObject(written)) return read === written
   return Object.entries(written).every(([key, value]) => shows(lookUp(read, [key]), value))

@@ -148,8 +148,8 @@ export const make = (version: Connected): Api => {
     base: root.href,
     url: call.url,
     // Nothing proves that a collection is gone, and a list that lacks a page must not pass for one that is.
-    read: (url) =>
-      Effect.flatMap(send({ ...call, url }), asJson).pipe(
+    read: (url, replyLimit) =>
+      Effect.flatMap(send({ ...call, url, replyLimit }), asJson).pipe(
         Effect.mapError((fault) => (fault.kind === "gone" ? { ...fault, kind: "final" } : fault))
       ),
     follow: (link, from) => Address.follow(link, from, "version", root, others)

@@ -24,6 +24,9 @@ interface Context extends Endpoint.Context, ListResource.Listing {
   readonly signal: AbortSignal
 }
 
+/** How many objects are read at a time: the CLI's own default for a refresh. */
+const atOnce = 10
+
 /** An attribute that says where the collection is, as an argument. It is required unless something fills it. */
 const argument = ({ shape, options }: Field.Field): Field.Field => {
   const { description, default: fallback, inherit, sensitive } = options
@@ -74,15 +77,27 @@ export const make = (
     const api = Endpoint.api(context, Endpoint.versionOf(definition.gate))
     const known = template.names.reduce((all, hole) => Template.withValue(all, hole, input[argumentOf(hole)]), {})
     const { path, query } = await run(Lookup.address(endpoint, template, known))
+    const resultOf = (item: unknown): Effect.Effect<Json | null, unknown> => {
+      const object = endpoint.objectIn(item)
+      if (object === undefined) return Effect.fail(new RestError(`An item of ${template.text} holds no object.`))
+      if (object === null) return Effect.succeed(null)
+      const listed = Endpoint.resultOf(endpoint, object, known)
+      return isReplaced || (context.whole && isSummary(endpoint, object))
+        ? read(listed, context)
+        : Effect.succeed(listed)
+    }
+    let given = 0
     for (let next: Page<unknown>["next"] = api.page(path, Schema.Unknown, query); next; ) {
       const page: Page<unknown> = await run(next)
-      for (const object of page.items.map(endpoint.objectIn)) {
-        if (object === undefined) throw new RestError(`An item of ${template.text} holds no object.`)
-        if (object === null) continue
-        const listed = Endpoint.resultOf(endpoint, object, known)
-        const isRead = isReplaced || (context.whole && isSummary(endpoint, object))
-        const result = isRead ? await run(read(listed, context)) : listed
-        if (result) yield result
+      for (let start = 0; start < page.items.length; ) {
+        // No object is read that the CLI does not want.
+        const some = page.items.slice(start, start + Math.min(atOnce, Math.max(context.limit - given, 1)))
+        start += some.length
+        for (const result of await run(Effect.forEach(some, resultOf, { concurrency: atOnce }))) {
+          if (result === null) continue
+          given++
+          yield result
+        }
       }
       next = page.next
     }
