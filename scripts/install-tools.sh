@@ -24,7 +24,6 @@ provider-helm       terraform-provider-helm=3.1.2
 provider-aws        terraform-provider-aws=6.46.0
 actionlint          actionlint=1.7.12
 jq                  jq=1.8.2
-glibc               sysroot_linux-64=2.34=h087de78_3 sysroot_linux-aarch64=2.34=h96c1060_3
 "
 known=$(awk 'NF { printf "%s ", $1 }' <<<"$table")
 tools=${PLANSAFE_TOOLS:-$(cd "$(dirname "$0")/.." && pwd)/.tools}
@@ -34,7 +33,7 @@ packages() { awk -v name="$1" '$1 == name { $1 = ""; print }' <<<"$table"; }
 
 installed() {
   for package in $(packages "$1"); do
-    compgen -G "$tools/$1/conda-meta/${package//=/-}[-.]*json" >/dev/null || return 1
+    compgen -G "$tools/$1/conda-meta/${package/=/-}-*.json" >/dev/null || return 1
   done
 }
 
@@ -60,13 +59,3 @@ for name in "$@"; do
   echo "Installing $name"
   micromamba create --yes --quiet --prefix "$tools/$name" --override-channels --channel conda-forge $(packages "$name")
 done
-
-# Packaging then finds glibc's archives in its cache, and no test downloads them a second time.
-if [[ " $* " == *" glibc "* ]]; then
-  cache=${XDG_CACHE_HOME:-$HOME/.cache}/plansafe/glibc
-  mkdir -p "$cache"
-  for record in "$tools"/glibc/conda-meta/sysroot_*.json; do
-    archive=$(node -p 'require(process.argv[1]).extracted_package_dir' "$record").conda
-    [[ ! -f $archive ]] || cp "$archive" "$cache"
-  done
-fi

@@ -1,10 +1,9 @@
 import { createHash } from "node:crypto"
 import { createReadStream } from "node:fs"
-import { pipeline } from "node:stream/promises"
 
-/** A file's checksum in hex. It is streamed, because an executable may have hundreds of megabytes. */
-export const sha256 = async (path: string): Promise<string> => {
+/** The checksum in hex of files, one after another. They are streamed, because an executable may have hundreds of megabytes. */
+export const sha256 = async (...paths: ReadonlyArray<string>): Promise<string> => {
   const hash = createHash("sha256")
-  await pipeline(createReadStream(path), hash)
+  for (const path of paths) for await (const chunk of createReadStream(path)) hash.update(chunk)
   return hash.digest("hex")
 }

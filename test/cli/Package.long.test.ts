@@ -1,4 +1,4 @@
-/** `plansafe package`. The first run gets Bun for each platform with npm. */
+/** `plansafe package`. The first run gets Bun for each platform with npm, and glibc for the other Linux with micromamba. */
 import { execFileSync, spawnSync } from "node:child_process"
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
@@ -90,7 +90,7 @@ describe("one command for several platforms", () => {
     const shipped = ["bun", "LGPL-2.0", "bun-libraries", "Apache-2.0"].map((name) => `licences/${name}.txt`)
     const files = [...shipped, "LICENSE", "node_modules/effect/LICENSE"]
     for (const file of files) expect(notices.includes(readFileSync(join(root, file), "utf8").trim()), file).toBe(true)
-    const glibc = /\.src\.rpm, in .*Version 2\.1, February 1999.*4\.4 BSD/s
+    const glibc = /GNU C Library \(.*Its source is.*Version 2\.1, February 1999.*4\.4 BSD/s
     expect(glibc.test(notices)).toBe(platform.startsWith("linux"))
     expect(notices).toContain("sdk 2.0.0\n\nThe SDK's terms.")
     expect(notices).toMatch(/\noptional\n\n.*ISC/)

@@ -8,13 +8,12 @@ import { afterEach, beforeEach, describe, expect, test, vi } from "vitest"
 import * as Gather from "../../src/cli/Gather.ts"
 import * as internals from "../../src/cli/Internals.ts"
 import { protocolsOf } from "../../src/cli/Package.ts"
-import * as Glibc from "../../src/cli/package/Glibc.ts"
 import * as Header from "../../src/cli/package/Header.ts"
+import * as Layout from "../../src/cli/package/Layout.ts"
 import * as Pinned from "../../src/cli/package/Pinned.ts"
 import * as ReleaseFiles from "../../src/cli/package/ReleaseFiles.ts"
 import * as VersionAndAddress from "../../src/cli/package/VersionAndAddress.ts"
 import { scratch } from "../support/Build.ts"
-import * as Loopback from "../support/graph/Loopback.ts"
 
 const misused = (problem: string): never => {
   throw new Error(`usage: ${problem}`)
@@ -94,33 +93,57 @@ describe("a download", () => {
 
   test("is made once, and is checked at every use", async () => {
     const download = vi.fn(async (folder: string) => {
-      writeFileSync(join(folder, "a"), "good")
-      return join(folder, "a")
+      for (const name of ["a", "b"]) writeFileSync(join(folder, name), name)
+      return folder
     })
-    const sha256 = createHash("sha256").update("good").digest("hex")
-    const get = () => Pinned.get({ title: "Tool 1", file: "tool", origin: "it", sha256, download })
-    const path = join(cache, "plansafe/tool")
-    expect([await get(), await get(), download.mock.calls.length]).toEqual([path, path, 1])
-    writeFileSync(path, "changed")
-    await expect(get()).rejects.toThrow(`${path} is not the Tool 1 that its makers published. Delete it`)
+    const sha256 = createHash("sha256").update("ab").digest("hex")
+    const get = () => Pinned.get({ title: "Tool 1", folder: "tool", files: ["a", "b"], origin: "it", sha256, download })
+    const folder = join(cache, "plansafe/tool")
+    expect([await get(), await get(), download.mock.calls.length]).toEqual([folder, folder, 1])
+    writeFileSync(join(folder, "b"), "changed")
+    await expect(get()).rejects.toThrow(`${folder} does not hold the Tool 1 that its makers published. Delete it`)
+  })
+
+  const other = Header.host === "linux_arm64" ? "linux_amd64" : "linux_arm64"
+  const compiled = Buffer.from("compiled")
+
+  test.runIf(process.platform === "linux")(
+    "is not needed for this machine's glibc, whose source is named",
+    async () => {
+      vi.stubEnv("PATH", scratch())
+      const { beside, notices } = await Layout.of(Header.host, compiled)
+      expect(Header.platformsIn(Buffer.from(beside["libc.so.6"] ?? ""))).toEqual([Header.host])
+      const [, distribution] = /^PRETTY_NAME="(.*)"/m.exec(readFileSync("/etc/os-release", "utf8")) ?? []
+      expect(notices.at(-1)?.title).toMatch(/^GNU C Library .* version 2\.\d+$/)
+      expect(notices.at(-1)?.text).toContain(`It is the build of ${distribution}`)
+      expect([readdirSync(cache), vi.mocked(console.error).mock.calls]).toEqual([[], []])
+    }
+  )
+
+  test("of another platform's glibc is left out, with a warning, if there is no micromamba", async () => {
+    vi.stubEnv("PATH", scratch())
+    expect(await Layout.of(other, compiled)).toMatchObject({ executable: compiled, beside: {} })
+    expect(console.error).toHaveBeenLastCalledWith(expect.stringMatching(/^warning: .*Alpine.*Install micromamba/))
   })
 
   test.each([
-    [200, "not the file that its makers published"],
-    [404, "answered 404"],
-    [undefined, "ECONNREFUSED"]
-  ])("of glibc that gets %s says where to put the file, and leaves none", async (status, why) => {
-    const mirror = await Loopback.serve(({ url }, reply) =>
-      reply.writeHead(url?.startsWith("/conda/conda-forge/noarch/sysroot_") ? (status ?? 0) : 400).end("other bytes")
-    )
-    vi.stubEnv("CONDA_CHANNEL_ALIAS", `${mirror.url}/conda/`)
-    vi.stubEnv("no_proxy", "*")
-    if (status === undefined) await mirror[Symbol.asyncDispose]()
-    const { message } = await Glibc.get("linux_arm64").catch((error) => error)
-    await mirror[Symbol.asyncDispose]()
-    expect(message).toMatch(/^Cannot get glibc 2\.34 for linux_arm64\. Check the network, or put https:\S+\.conda at /)
+    ["echo offline >&2; exit 1", "offline"],
+    [
+      `for arg; do prefix=$last; last=$arg; done
+      for processor in x86_64 aarch64; do
+        mkdir -p "$prefix/$processor-conda-linux-gnu/sysroot/lib64" && cd "$prefix/$processor-conda-linux-gnu/sysroot/lib64"
+        touch ld-linux-x86-64.so.2 ld-linux-aarch64.so.1 libc.so.6 libm.so.6 libdl.so.2 libpthread.so.0
+      done`,
+      "not what its makers published"
+    ]
+  ])("that goes wrong says where to put the files, and leaves none: %#", async (script, why) => {
+    const bin = scratch()
+    writeFileSync(join(bin, "micromamba"), `#!/bin/sh\n${script}`, { mode: 0o755 })
+    vi.stubEnv("PATH", `${bin}:${process.env.PATH}`)
+    const { message } = await Layout.of(other, compiled).catch((error) => error)
+    expect(message).toMatch(/^Cannot get glibc 2\.34 for linux_\w+\. Check the network, or copy ld-linux.*conda-forge/)
     expect(message).toContain(why)
-    expect(readdirSync(join(cache, "plansafe/glibc"))).toEqual([])
+    expect(readdirSync(join(cache, "plansafe/glibc-2.34", other))).toEqual([])
   })
 })
 

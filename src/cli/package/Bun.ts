@@ -3,10 +3,8 @@
  * when a release first needs it, so installing plansafe costs none of its 160 MB a platform.
  */
 import { execFile } from "node:child_process"
-import { writeFile } from "node:fs/promises"
 import { join } from "node:path"
 import { promisify } from "node:util"
-import * as Header from "./Header.ts"
 import * as Licences from "./Licences.ts"
 import * as Pinned from "./Pinned.ts"
 
@@ -37,29 +35,22 @@ export const get = async (platform: string): Promise<Bun> => {
   if (build === undefined) throw new Error(`Bun has no build that plansafe knows for ${platform}.`)
   const [name, sha256] = build
   const [source, file] = [`@oven/bun-${name}`, platform.startsWith("windows") ? "bun.exe" : "bun"]
-  const path = await Pinned.get({
+  const folder = await Pinned.get({
     title: `Bun ${version} for ${platform}`,
-    file: join(`bun-${version}`, platform, file),
+    folder: join(`bun-${version}`, platform),
+    files: [file],
     sha256,
-    origin: `bin/${file} from the npm package ${source}@${version}`,
+    origin: `bin in the npm package ${source}@${version}`,
     download: async (cwd) => {
       // On Windows npm is a batch file. No argument comes from the author.
       await promisify(execFile)("npm", [...install, `${source}@${version}`], {
         cwd,
         shell: process.platform === "win32"
       })
-      return join(cwd, "node_modules", source, "bin", file)
+      return join(cwd, "node_modules", source, "bin")
     }
   })
-  return { path, target: `bun-${name}` }
-}
-
-/** Runs a script in a folder with this machine's Bun, which gets none of the author's settings for Bun or Node. */
-export const run = async (script: string, cwd: string): Promise<void> => {
-  const { path } = await get(Header.host)
-  await writeFile(join(cwd, "script.js"), script)
-  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(BUN_|NODE_)/.test(name)))
-  await promisify(execFile)(path, ["script.js"], { cwd, env })
+  return { path: join(folder, file), target: `bun-${name}` }
 }
 
 export const notices = (): ReadonlyArray<Licences.Notice> => [

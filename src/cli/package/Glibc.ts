@@ -1,30 +1,28 @@
 /**
- * The parts of glibc that Bun needs, which a Linux zip carries for systems that have none, such as Alpine. They are
- * AlmaLinux's build, from conda-forge, which never replaces a file. Since 2.34 glibc resolves names with no further library.
+ * The parts of glibc that Bun needs, which a Linux zip carries for systems that have none, such as Alpine. For this machine's
+ * platform they are its own. For another they are AlmaLinux's, which micromamba gets from conda-forge.
  */
-import { readFileSync } from "node:fs"
-import { writeFile } from "node:fs/promises"
-import { join } from "node:path"
-import { unzipSync } from "fflate"
-import { EnvHttpProxyAgent, fetch } from "undici"
-import * as Temporary from "../Temporary.ts"
-import * as Bun from "./Bun.ts"
+import { execFile } from "node:child_process"
+import { existsSync, readFileSync } from "node:fs"
+import { basename, dirname, join } from "node:path"
+import { parseEnv, promisify } from "node:util"
+import * as Header from "./Header.ts"
 import * as Licences from "./Licences.ts"
 import * as Pinned from "./Pinned.ts"
 
-const version = "2.34"
-
-/** scripts/install-tools.sh names the same packages, and licences/glibc.txt their source. */
+/** Each platform's loader, its package in conda-forge, that package's folder, and the SHA-256 of the files from there. */
 const builds = {
   linux_amd64: {
     loader: "ld-linux-x86-64.so.2",
-    archive: `sysroot_linux-64-${version}-h087de78_3.conda`,
-    sha256: "08c50c314b331730eeb8f87c39a45e5426a5463e078392ab283e2552d753443e"
+    spec: "sysroot_linux-64=2.34=h087de78_3",
+    sysroot: "x86_64-conda-linux-gnu/sysroot/lib64",
+    sha256: "541636069d97ba4fc50b592dfdc67784c565bb5775c5bc9aea79ebf3ff9e6877"
   },
   linux_arm64: {
     loader: "ld-linux-aarch64.so.1",
-    archive: `sysroot_linux-aarch64-${version}-h96c1060_3.conda`,
-    sha256: "5a7bd6d0e34aa517aef68f902659f65090c7a022cb194114cca858efa6faacd0"
+    spec: "sysroot_linux-aarch64=2.34=h96c1060_3",
+    sysroot: "aarch64-conda-linux-gnu/sysroot/lib64",
+    sha256: "22608c3cba2b05c27ac379634ee78ffc75412bd5f8a22076987fc3d76db861ce"
   }
 } as const
 
@@ -33,31 +31,8 @@ export type Platform = keyof typeof builds
 export const isFor = (platform: string): platform is Platform => platform in builds
 
 const libraries = ["libc.so.6", "libm.so.6", "libdl.so.2", "libpthread.so.0"]
-const licences = ["COPYING.LIB", "LICENSES"]
-
-const pinned = (platform: Platform): Pinned.Pinned => {
-  const { archive, sha256 } = builds[platform]
-  const inChannel = `conda-forge/noarch/${archive}`
-  const host = "https://conda.anaconda.org"
-  return {
-    title: `glibc ${version} for ${platform}`,
-    file: join("glibc", archive),
-    sha256,
-    origin: `${host}/${inChannel}`,
-    download: async (folder) => {
-      // conda's own variable for a mirror.
-      const base = (process.env.CONDA_CHANNEL_ALIAS || host).replace(/\/$/, "")
-      const reply = await fetch(`${base}/${inChannel}`, { dispatcher: new EnvHttpProxyAgent() })
-      if (!reply.ok) throw new Error(`The server answered ${reply.status}.`)
-      await writeFile(join(folder, archive), reply.body ?? "")
-      return join(folder, archive)
-    }
-  }
-}
-
-/** Node 20 cannot read Zstandard. */
-const unpack = `const tar = new Bun.Archive(Bun.zstdDecompressSync(await Bun.file("files.tar.zst").bytes()))
-for (const [path, file] of await tar.files(await Bun.file("wanted.json").json())) await Bun.write(path.split("/").pop(), file)`
+/** Before 2.34, glibc loads these to look up a host or a user. */
+const resolvers = ["libnss_files.so.2", "libnss_dns.so.2", "libresolv.so.2"]
 
 /** An ELF file up to the end of its last segment. The rest is for linkers and debuggers, and the CLI would checksum it. */
 const loaded = (file: Buffer): Buffer => {
@@ -75,23 +50,67 @@ export interface Glibc {
   readonly notice: Licences.Notice
 }
 
-/** Throws an error that is worded for the author. */
-export const get = async (platform: Platform): Promise<Glibc> => {
+/** `origin` says whose build it is, and where its source is. */
+const from = (platform: Platform, pathOf: (name: string) => string, origin: string): Glibc => {
   const { loader } = builds[platform]
-  const names = [loader, ...libraries]
-  const archive = readFileSync(await Pinned.get(pinned(platform)))
-  const [tar = ""] = Object.values(unzipSync(archive, { filter: ({ name }) => name.startsWith("pkg-") }))
-  return Temporary.inFolder(async (folder) => {
-    await writeFile(join(folder, "files.tar.zst"), tar)
-    const wanted = [...names.map((name) => `*/sysroot/lib64/${name}`), "*/sysroot/usr/share/licenses/glibc/*"]
-    await writeFile(join(folder, "wanted.json"), JSON.stringify(wanted))
-    await Bun.run(unpack, folder)
-    const read = (name: string): Buffer => readFileSync(join(folder, name))
-    const text = [Licences.shipped("glibc.txt"), ...licences.map(read)].join("\n\n")
-    return {
-      loader,
-      files: Object.fromEntries(names.map((name) => [name, loaded(read(name))])),
-      notice: { title: `The GNU C Library ${version}`, text }
+  const read = (name: string): Buffer => readFileSync(pathOf(name))
+  // Debian's and Ubuntu's banners have their package's version too.
+  const [title = "GNU C Library", minor = 0] =
+    /GNU C Library \([ -~]*? version 2\.(\d+)/.exec(read("libc.so.6").toString("latin1")) ?? []
+  const names = [loader, ...libraries, ...(Number(minor) < 34 ? resolvers : [])]
+  const text = `The files ld-linux-* and lib*.so.* beside this one are this library, by the Free Software Foundation and others,
+without the tables that only a linker or a debugger reads. The provider links to it dynamically, and uses these files only on a
+system that has no glibc of its own. You may replace them with another build.
+
+${origin}
+
+It is under the GNU Lesser General Public License, version 2.1 or later. That licence and its other notices follow.
+
+${Licences.shipped("glibc.txt")}`
+  return { loader, files: Object.fromEntries(names.map((name) => [name, loaded(read(name))])), notice: { title, text } }
+}
+
+/** The one that this process runs on, if it runs on one. */
+const own = (platform: Platform): Glibc | undefined => {
+  const { sharedObjects } = process.report.getReport() as { readonly sharedObjects: ReadonlyArray<string> }
+  const inUse = (name: string) => sharedObjects.find((path) => basename(path) === name)
+  const libc = inUse("libc.so.6")
+  if (libc === undefined) return undefined
+  const release = existsSync("/etc/os-release") ? readFileSync("/etc/os-release", "utf8") : ""
+  const { PRETTY_NAME = "a Linux distribution", HOME_URL } = parseEnv(release) as NodeJS.Dict<string>
+  const origin = `It is the build of ${PRETTY_NAME}${HOME_URL ? `, ${HOME_URL}` : ""}. Its source is that distribution's source
+package glibc, which its package manager gets, as with \`apt-get source glibc\` or \`dnf download --source glibc\`.`
+  // The loader may be in another folder than the rest.
+  return from(platform, (name) => inUse(name) ?? join(dirname(libc), name), origin)
+}
+
+const create = "create --yes --quiet --no-deps --override-channels -c conda-forge --prefix".split(" ")
+
+const fromCondaForge = async (platform: Platform): Promise<Glibc> => {
+  const { loader, spec, sysroot, sha256 } = builds[platform]
+  const folder = await Pinned.get({
+    title: `glibc 2.34 for ${platform}`,
+    folder: join("glibc-2.34", platform),
+    files: [loader, ...libraries],
+    sha256,
+    origin: `${sysroot} in the conda-forge package ${spec}`,
+    download: async (empty) => {
+      // The package asks for a machine with glibc, though none of it is run.
+      const env = { ...process.env, CONDA_OVERRIDE_GLIBC: "2.34" }
+      await promisify(execFile)("micromamba", [...create, join(empty, "prefix"), spec], { env })
+      return join(empty, "prefix", sysroot)
     }
   })
+  const origin = `It is AlmaLinux's build. Its source is glibc-2.34-125.el9_5.8.alma.1.src.rpm, in
+https://repo.almalinux.org/vault/9.5/BaseOS/Source/Packages/.`
+  return from(platform, (name) => join(folder, name), origin)
 }
+
+/** Undefined if it would take micromamba, which is not installed. Throws an error that is worded for the author. */
+export const get = async (platform: Platform): Promise<Glibc | undefined> =>
+  (platform === Header.host ? own(platform) : undefined) ??
+  fromCondaForge(platform).catch((error: Error) => {
+    const { code, syscall } = (error.cause ?? {}) as NodeJS.ErrnoException
+    if (code === "ENOENT" && syscall === "spawn micromamba") return undefined
+    throw error
+  })

@@ -16,11 +16,18 @@ export interface Layout {
 
 /** A registry takes one zip for each Linux processor, so that zip must start both with and without glibc. */
 export const of = async (platform: string, compiled: Uint8Array): Promise<Layout> => {
-  if (!Glibc.isFor(platform)) return { executable: compiled, beside: {}, notices: Bun.notices() }
-  const { loader, files, notice } = await Glibc.get(platform)
+  const alone = { executable: compiled, beside: {}, notices: Bun.notices() }
+  if (!Glibc.isFor(platform)) return alone
+  const glibc = await Glibc.get(platform)
+  if (glibc === undefined) {
+    console.error(
+      `warning: The zip for ${platform} carries no glibc, so it will not start on Alpine, as in the CLIs' official images. Install micromamba, or package on that platform.`
+    )
+    return alone
+  }
   return {
-    executable: Trampoline.make(platform, "provider", loader),
-    beside: { provider: compiled, ...files },
-    notices: [...Bun.notices(), notice]
+    executable: Trampoline.make(platform, "provider", glibc.loader),
+    beside: { provider: compiled, ...glibc.files },
+    notices: [...alone.notices, glibc.notice]
   }
 }
