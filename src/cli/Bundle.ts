@@ -12,8 +12,6 @@ export { devModule, entryModule, internalsModule } from "./bundle/Plugins.ts"
 export interface Options {
   /** Whether the script runs on its own. If not, it is temporary: it is not minified, and takes the entry's path for its own. */
   readonly standalone: boolean
-  /** Where the script will be written. With this it has a source map, and its errors say where they were thrown. */
-  readonly tracedAt?: string
 }
 
 /**
@@ -67,11 +65,10 @@ export const build = async (
 }
 
 /** `source` and all that it imports, as one script. */
-export const make = async (entry: string, source: string, { standalone, tracedAt }: Options): Promise<string> => {
+export const make = async (entry: string, source: string, { standalone }: Options): Promise<string> => {
   const { outputFiles } = await build(entry, source, {
     minify: standalone,
     keepNames: !standalone,
-    ...(tracedAt !== undefined && { outfile: tracedAt, sourcemap: "inline" as const }),
     banner: { js: banner(standalone ? "process.argv[1]" : JSON.stringify(resolve(entry))) },
     plugins: [Plugins.builtins, ...(standalone ? [Plugins.keptNames] : [])]
   })

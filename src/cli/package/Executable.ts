@@ -1,21 +1,14 @@
 /** Compiles a provider's modules into an executable that carries Bun. */
 import { execFile } from "node:child_process"
-import { mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises"
-import { tmpdir } from "node:os"
+import { mkdir, readFile, writeFile } from "node:fs/promises"
 import { join } from "node:path"
 import { promisify } from "node:util"
+import * as Trim from "../bundle/Trim.ts"
+import * as Temporary from "../Temporary.ts"
 import * as Bun from "./Bun.ts"
 import * as Header from "./Header.ts"
 
-/**
- * The parts of Bun that Node lacks, which a provider that was tested on Node cannot be using. The CLI checksums the
- * executable in every command, so its size is time. Bun could not tell by itself, because Effect reads `globalThis[name]`.
- * `bun-jsc` stays, because `node:v8` is made from it.
- */
-const notInNode =
-  "cli lint fmt check install repl create upgrade run bundler test inspector profiler image archive sql redis s3 html-rewriter ffi native-addons shell webview http3 password plugin fs-router terminal cron secrets markdown yaml toml json5 jsonc jsonl xml semver color cookie csrf"
-
-/** Only Bun's own API, and not its command line, takes that list. */
+/** Only Bun's own API, and not its command line, takes a list of parts to remove. */
 const script = `const { success, logs } = await Bun.build({ ...await Bun.file("options.json").json(), throw: false })
 if (!success) { console.error(logs.filter((log) => log.level === "error").join("\\n")); process.exit(1) }`
 
@@ -44,24 +37,20 @@ export const compile = async (
       autoloadBunfig: false,
       autoloadTsconfig: false,
       autoloadPackageJson: false,
-      trim: { remove: notInNode.split(" ") }
+      trim: { remove: await Trim.unused(modules, aot) }
     }
   }
-  const folder = await mkdtemp(join(tmpdir(), "plansafe-package-"))
-  try {
+  return Temporary.inFolder(async (folder) => {
     await mkdir(join(folder, "modules"))
-    for (const [name, text] of modules) await writeFile(join(folder, "modules", name), text)
+    for (const [name, text] of Trim.legible(modules)) await writeFile(join(folder, "modules", name), text)
     await writeFile(join(folder, "options.json"), JSON.stringify(options))
     await writeFile(join(folder, "compile.js"), script)
     const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(BUN_|NODE_)/.test(name)))
-    await promisify(execFile)(own.path, ["compile.js"], { cwd: folder, env })
-    return await readFile(join(folder, "provider.exe"))
-  } catch (error) {
-    const { stderr, message } = error as Error & { readonly stderr?: string }
-    throw new Error(
-      `Bun cannot compile the provider for ${platform}.${aot ? " Try --no-aot." : ""}\n${stderr?.trim() || message}`
-    )
-  } finally {
-    await rm(folder, { recursive: true, force: true })
-  }
+    await promisify(execFile)(own.path, ["compile.js"], { cwd: folder, env }).catch(({ stderr, message }) => {
+      throw new Error(
+        `Bun cannot compile the provider for ${platform}.${aot ? " Try --no-aot." : ""}\n${stderr?.trim() || message}`
+      )
+    })
+    return readFile(join(folder, "provider.exe"))
+  })
 }

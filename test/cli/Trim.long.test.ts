@@ -1,0 +1,32 @@
+/** What an executable that is compiled ahead of time keeps of Bun. */
+import { execFileSync } from "node:child_process"
+import { writeFileSync } from "node:fs"
+import { join } from "node:path"
+import { expect, test } from "vitest"
+import * as Bundle from "../../src/cli/Bundle.ts"
+import * as Trim from "../../src/cli/bundle/Trim.ts"
+import * as Executable from "../../src/cli/package/Executable.ts"
+import * as Header from "../../src/cli/package/Header.ts"
+import { project } from "./Project.ts"
+
+test("a provider as the library alone makes it names no interpreter, and no global by a variable", async () => {
+  const modules = await Bundle.modules("examples/azuread/provider.ts", Bundle.main("1.0.0", undefined))
+  expect(await Trim.unused(modules, true)).toContain("interpreter")
+  const code = [...Trim.legible(modules).values()].join("\n")
+  expect(code).toContain('globalThis["~effect/Fiber/currentFiber"]')
+  expect(code).not.toContain("globalThis[currentFiberTypeId")
+})
+
+test("code that makes a function from text, formats a number or compresses still runs", async () => {
+  const folder = project({
+    "main.ts": `import { brotliCompressSync, brotliDecompressSync } from "node:zlib"
+      import * as Effect from "effect/Effect"
+      const product = new Function("a", "return a * " + process.argv[2])(1000)
+      const text = Effect.runSync(Effect.sync(() => product.toLocaleString("de")))
+      console.log(String(brotliDecompressSync(brotliCompressSync(text))))`
+  })
+  const modules = await Bundle.modules(join(folder, "main.ts"), `import "${Bundle.entryModule}"`)
+  const executable = join(folder, "compiled")
+  writeFileSync(executable, await Executable.compile(modules, Header.host, true), { mode: 0o755 })
+  expect(execFileSync(executable, ["1234"], { encoding: "utf8" })).toBe("1.234.000\n")
+}, 120_000)
