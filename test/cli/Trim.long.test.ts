@@ -17,6 +17,11 @@ test("a provider as the library alone makes it names no interpreter, and no glob
   expect(code).not.toContain("globalThis[currentFiberTypeId")
 })
 
+test("mysql2, which writes its row parsers at run time, keeps the interpreter", async () => {
+  const modules = await Bundle.modules("examples/mysql/provider.ts", Bundle.main("1.0.0", undefined))
+  expect(await Trim.unused(modules, true)).not.toContain("interpreter")
+})
+
 test("code that makes a function from text, formats a number or compresses still runs", async () => {
   const folder = project({
     "main.ts": `import { brotliCompressSync, brotliDecompressSync } from "node:zlib"

@@ -10,6 +10,14 @@ test.each([
   'globalThis["eval"](text)',
   "(0, eval)(text)",
   "new AsyncFunction(text)",
+  "globalThis['eval'](text)",
+  "export const make = (async function () {}).constructor",
+  "export const make = Object.getPrototypeOf(function* () {}).constructor",
+  "use((() => 1).constructor)",
+  "value.constructor.constructor(text)",
+  "noop.constructor(text)",
+  "noop['constructor'](text)",
+  "const Make = noop.constructor; export const made = new Make(text)",
   'import { Script } from "node:vm"',
   'process.getBuiltinModule("vm")',
   "new threads.Worker(text)"
@@ -19,6 +27,7 @@ test.each([
 
 test.each([
   "/** @param {Function} callback */",
+  "error.constructor.name, new this.constructor(), Object.getPrototypeOf(value).constructor === Object",
   "Function.prototype.call.bind(hasOwn)",
   "value instanceof Function && isFunction(value)",
   'tag === "[object AsyncFunction]" || from === "eval"'

@@ -15,7 +15,11 @@ const named: Readonly<Record<string, ReadonlyArray<RegExp>>> = {
   interpreter: [
     // Not in a string, and not `instanceof Function` or a method that is borrowed from it.
     /(?<![\w$"'-]|instanceof )(eval|(Async|Generator)*Function)\b(?!\.prototype|\.call\.bind|\])/,
-    /\["(eval|Function)"\]/,
+    /\["(eval|Function|constructor)"\]/,
+    // Any function's constructor makes functions too: one that is taken from an expression, called, or kept and called later.
+    /[)}]\.constructor\b(?![!=]=|\.name)/,
+    /(?<!this)\.constructor(\(|\.(call|apply|bind|constructor)\b)/,
+    /\b([\w$]+)=[\w$.?]+\.constructor[;,].*\b\1\(/s,
     /(from|\()"(node:)?(vm|module|repl)"/,
     /\bWorker\(/
   ],
