@@ -1,10 +1,10 @@
 /** Equal work: `random_pet` from hashicorp/random, and the same resource written with plansafe. */
-import { copyFileSync } from "node:fs"
+import { readFileSync } from "node:fs"
 import { join } from "node:path"
 import * as Cli from "../Cli.ts"
 import { alternate, type Cost, type Samples } from "../Measure.ts"
 import { type Program, type Programs, silenced } from "../Programs.ts"
-import { figure, type Line } from "../Report.ts"
+import { compare, figure, type Line } from "../Report.ts"
 import type { Row } from "../Row.ts"
 import { tenfold } from "../Tenfold.ts"
 
@@ -17,26 +17,19 @@ const subjects = (programs: Programs): ReadonlyArray<Program> => [
   programs.random
 ]
 
-/** The first subject beside each of the others. `atMost` applies beside the second. */
+/** Ours beside each of the others. `atMost` applies beside the first of them. */
 const lines = <Subject extends { readonly label: string }>(
   work: string,
-  unit: Line["unit"],
   [first, ...others]: ReadonlyArray<Subject>,
   samples: (subject: Subject) => Samples,
-  atMost: number
+  atMost?: number
 ): ReadonlyArray<Line> =>
-  others.map((other, index) => ({
-    work: `${work}: ${first?.label}, beside ${other.label}`,
-    unit,
-    ours: first ? samples(first) : [],
-    beside: samples(other),
-    atMost: index === 0 ? atMost : undefined
-  }))
+  first ? others.map((other, index) => compare(work, first, other, samples, index === 0 ? atMost : undefined)) : []
 
 const plans = async (cli: Cli.Cli, programs: ReadonlyArray<Program>, count: number, rounds: number, atMost: number) => {
   const modules = await Promise.all(programs.map((program) => cli.module(program, "random", Cli.pets(count))))
   const times = await alternate(rounds, modules, (module) => Cli.planNew(module, count))
-  return lines(`Plan ${figure(count)}`, "ms", modules, times, atMost)
+  return lines(`Plan ${figure(count)}`, modules, times, atMost)
 }
 
 export const pet: Row = async (programs, rounds) => {
@@ -55,21 +48,39 @@ export const pets: Row = async (programs, rounds) => {
   ]
 }
 
+/** The second line tells the provider's share from the CLI's, which converts and checks the whole schema. */
 export const manyTypes: Row = async (programs, rounds) => {
   await using cli = await Cli.open(programs)
-  const many = programs.packaged("our random_pet among 301 other types", "bench/providers/ManyTypes.ts")
-  return await plans(cli, [many, ours(programs)], 1, rounds * 4, 1.3)
+  const both = [
+    programs.packaged("our random_pet among 301 other types", "bench/providers/ManyTypes.ts"),
+    ours(programs)
+  ]
+  const metered = await Promise.all(both.map((program) => cli.metered(program, "random", Cli.pets(1))))
+  const costs = await alternate(rounds, metered, (module) => Cli.planNew(module, 1))
+  return [
+    ...(await plans(cli, both, 1, rounds * 2, 1.3)),
+    ...lines("The provider's processor time in it", metered, (module) => costs(module).map(({ time }) => time))
+  ]
+}
+
+/** The state of `count` pets, each a copy of one that the provider made. To apply them all takes the CLI ten seconds. */
+const stateOf = async ({ run, workspace }: Cli.Module, count: number): Promise<string> => {
+  await run(["apply", "-auto-approve", "-target=random_pet.one[0]"], "1 added")
+  const state = JSON.parse(readFileSync(join(workspace.directory, "terraform.tfstate"), "utf8"))
+  const made = JSON.stringify(state.resources[0].instances[0])
+  state.resources[0].instances = Array.from({ length: count }, (_, index) => ({
+    ...JSON.parse(made.replaceAll("pet-0", `pet-${index}`)),
+    index_key: index
+  }))
+  return JSON.stringify(state, null, 2)
 }
 
 /** Two modules with the same pets in their state: one to time, and one in which the provider is metered. */
 const applied = async (cli: Cli.Cli, program: Program, count: number) => {
-  const [timed, metered] = [
-    await cli.module(program, "random", Cli.pets(count)),
-    await cli.metered(program, "random", Cli.pets(count))
-  ]
-  const stateOf = ({ workspace }: Cli.Module | Cli.Metered): string => join(workspace.directory, "terraform.tfstate")
-  await timed.run(["apply", "-auto-approve"], `${count} added`)
-  copyFileSync(stateOf(timed), stateOf(metered))
+  const timed = await cli.module(program, "random", Cli.pets(count))
+  const metered = await cli.metered(program, "random", Cli.pets(count))
+  const state = await stateOf(timed, count)
+  for (const { workspace } of [timed, metered]) workspace.write(state, "terraform.tfstate")
   const unchanged = [["plan"], "No changes."] as const
   return { label: program.label, time: () => timed.run(...unchanged), cost: () => metered.run(...unchanged) }
 }
@@ -78,17 +89,18 @@ export const petsRefresh: Row = async (programs, rounds) => {
   await using cli = await Cli.open(programs)
   const modules = await Promise.all(subjects(programs).map((program) => applied(cli, program, 1000)))
   const times = await alternate(rounds, modules, (module) => module.time())
-  const costs = await alternate(Math.ceil(rounds / 2), modules, (module) => module.cost())
+  const costs = await alternate(Math.ceil(rounds / 3), modules, (module) => module.cost())
   const own = (of: keyof Cost) => (module: (typeof modules)[number]) => costs(module).map((cost) => cost[of])
+  const memory = lines("The provider's peak memory in it", modules, own("memory"), 0.65)
   return [
-    ...lines("Refresh 1,000", "ms", modules, times, 0.8),
-    ...lines("The provider's processor time in it", "ms", modules, own("time"), 0.5),
-    ...lines("The provider's peak memory in it", "MiB", modules, own("memory"), 0.65),
+    ...lines("Refresh 1,000", modules, times, 0.8),
+    ...lines("The provider's processor time in it", modules, own("time"), 0.5),
+    ...memory.map((line) => ({ ...line, unit: "MiB" as const })),
     ...(await tenfold(
       "pets refreshed",
       1000,
       rounds,
-      async (count) => (count === 1000 && modules[0] ? modules[0] : await applied(cli, ours(programs), count)).cost
+      async (count) => (await applied(cli, ours(programs), count)).cost
     ))
   ]
 }

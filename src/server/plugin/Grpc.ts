@@ -111,7 +111,7 @@ const pipe = (stream: Stream, onward: Http2.ClientHttp2Stream): void => {
 export const make = (
   methods: ReadonlyMap<string, Method>,
   tls: MutualTls.Mutual | undefined,
-  behind?: Promise<Behind>
+  behind?: PromiseLike<Behind>
 ): Grpc => {
   const server = Http2.createServer({
     maxSessionMemory: Frames.sessionMegabytes,
