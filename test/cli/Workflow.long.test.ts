@@ -61,67 +61,73 @@ const install = (project: string): void => {
 needs(["terraform-1.15", "provider-random"], "a release", (terraform, released) => {
   if (spawnSync("gpg", ["--version"]).status !== 0) return skipOutsideCi("a release", "needs gpg")
 
-  test.each([
-    ["a provider", "acme", () => []],
-    ["a wrapper", "random", () => ["--wrapped", inMirror(released)]]
-  ])("of %s is packaged, tried, gathered, signed and published", { timeout: 600_000 }, async (_, name, flags) => {
-    const [project, artifacts, author, runner] = [join(scratch(), name), scratch(), scratch(), scratch()]
-    expect(await plansafe(["init", project, ...flags()])).toMatchObject({ code: 0 })
-    install(project)
-    const { jobs } = parse(readFileSync(join(project, Workflow.path), "utf8"))
-    const PATH = [join(project, "node_modules/.bin"), dirname(terraform), process.env.PATH].join(":")
-    const gpg = (args: string, cwd = project) =>
-      bash(`gpg --batch --pinentry-mode loopback --passphrase secret ${args}`, cwd, { PATH, GNUPGHOME: author })
-    for (const GNUPGHOME of [author, runner])
-      onTestFinished(() => void bash("gpgconf --kill gpg-agent", project, { PATH, GNUPGHOME }))
-    gpg("--quick-generate-key a@example.com rsa2048 sign")
-    const context: Record<string, string> = {
-      "matrix.platform": Header.host,
-      "secrets.GPG_PRIVATE_KEY": gpg("--armor --export-secret-keys"),
-      "secrets.GPG_PASSPHRASE": "secret",
-      "github.token": "token"
-    }
-    const filled = (table: Record<string, string> = {}) =>
-      Object.fromEntries(
-        Object.entries(table).map(([key, text]) => [key, context[/^\$\{\{ (.*) \}\}$/.exec(text)?.[1] ?? ""] ?? text])
+  const projects: Array<[string, string, () => ReadonlyArray<string>]> = [["a provider", "acme", () => []]]
+  if (everything) projects.push(["a wrapper", "random", () => ["--wrapped", inMirror(released)]])
+
+  test.each(projects)(
+    "of %s is packaged, tried, gathered, signed and published",
+    { timeout: 600_000 },
+    async (_, name, flags) => {
+      const [project, artifacts, author, runner] = [join(scratch(), name), scratch(), scratch(), scratch()]
+      expect(await plansafe(["init", project, ...flags()])).toMatchObject({ code: 0 })
+      install(project)
+      const { jobs } = parse(readFileSync(join(project, Workflow.path), "utf8"))
+      const PATH = [join(project, "node_modules/.bin"), dirname(terraform), process.env.PATH].join(":")
+      const gpg = (args: string, cwd = project) =>
+        bash(`gpg --batch --pinentry-mode loopback --passphrase secret ${args}`, cwd, { PATH, GNUPGHOME: author })
+      for (const GNUPGHOME of [author, runner])
+        onTestFinished(() => void bash("gpgconf --kill gpg-agent", project, { PATH, GNUPGHOME }))
+      gpg("--quick-generate-key a@example.com rsa2048 sign")
+      const context: Record<string, string> = {
+        "matrix.platform": Header.host,
+        "secrets.GPG_PRIVATE_KEY": gpg("--armor --export-secret-keys"),
+        "secrets.GPG_PASSPHRASE": "secret",
+        "github.token": "token"
+      }
+      const filled = (table: Record<string, string> = {}) =>
+        Object.fromEntries(
+          Object.entries(table).map(([key, text]) => [key, context[/^\$\{\{ (.*) \}\}$/.exec(text)?.[1] ?? ""] ?? text])
+        )
+      // The mirror stands for the registry.
+      const TF_CLI_CONFIG_FILE = join(scratch(), "cli.tfrc")
+      writeFileSync(TF_CLI_CONFIG_FILE, `provider_installation {\nfilesystem_mirror { path = "${released}" }\n}`)
+      const github = { GITHUB_REF_NAME: "v1.2.3-rc.1", GITHUB_REPOSITORY: "a/b", GNUPGHOME: runner }
+      const outer = Object.entries(process.env).filter(([name]) => !/^npm_(?!config_(registry|cache)$)/.test(name))
+      const env = { ...Object.fromEntries(outer), PATH, TF_CLI_CONFIG_FILE, CHECKPOINT_DISABLE: "1", ...github }
+
+      /** Runs a job's commands, and moves its artifacts. Gives what the commands printed. */
+      const run = (job: string, cwd: string): string =>
+        (jobs[job].steps as ReadonlyArray<Step>)
+          .map((step) => {
+            const { name = "", path = "" } = filled(step.with)
+            if (step.uses?.includes("download-artifact"))
+              cpSync(join(artifacts, name), join(cwd, path), { recursive: true })
+            if (step.uses?.includes("upload-artifact"))
+              bash(`mkdir "$TO" && mv ${path} "$TO"`, cwd, { PATH, TO: join(artifacts, name) })
+            if (step.run === undefined || step.run === "npm ci") return ""
+            return bash(step.run, cwd, { ...env, ...filled(jobs[job].env), ...filled(step.env) })
+          })
+          .join("")
+
+      const tried = run("package", project)
+      if (name === "acme") expect(tried).toMatch(/pass [1-9].*fail 0/s)
+      // What another runner would have uploaded.
+      const prefix = `terraform-provider-${name}_1.2.3-rc.1_`
+      const other = ReleaseFiles.archive({ [`terraform-provider-${name}_v1.2.3-rc.1.exe`]: "other" })
+      mkdirSync(join(artifacts, "windows_amd64"))
+      writeFileSync(join(artifacts, "windows_amd64", `${prefix}windows_amd64.zip`), other)
+      run("gather", project)
+      const cwd = scratch()
+      const summed = [`${Header.host}.zip`, "windows_amd64.zip", "manifest.json"].map((file) => prefix + file)
+      const sums = `${prefix}SHA256SUMS`
+      const published = run("publish", cwd).match(/terraform-provider-\S+/g)
+
+      expect(published?.sort()).toEqual([...summed, sums, `${sums}.sig`].sort())
+      expect(bash(`sha256sum --check --strict ${sums}`, cwd, { PATH })).toBe(
+        summed.map((one) => `${one}: OK\n`).join("")
       )
-    // The mirror stands for the registry.
-    const TF_CLI_CONFIG_FILE = join(scratch(), "cli.tfrc")
-    writeFileSync(TF_CLI_CONFIG_FILE, `provider_installation {\nfilesystem_mirror { path = "${released}" }\n}`)
-    const github = { GITHUB_REF_NAME: "v1.2.3-rc.1", GITHUB_REPOSITORY: "a/b", GNUPGHOME: runner }
-    const outer = Object.entries(process.env).filter(([name]) => !/^npm_(?!config_(registry|cache)$)/.test(name))
-    const env = { ...Object.fromEntries(outer), PATH, TF_CLI_CONFIG_FILE, CHECKPOINT_DISABLE: "1", ...github }
-
-    /** Runs a job's commands, and moves its artifacts. Gives what the commands printed. */
-    const run = (job: string, cwd: string): string =>
-      (jobs[job].steps as ReadonlyArray<Step>)
-        .map((step) => {
-          const { name = "", path = "" } = filled(step.with)
-          if (step.uses?.includes("download-artifact"))
-            cpSync(join(artifacts, name), join(cwd, path), { recursive: true })
-          if (step.uses?.includes("upload-artifact"))
-            bash(`mkdir "$TO" && mv ${path} "$TO"`, cwd, { PATH, TO: join(artifacts, name) })
-          if (step.run === undefined || step.run === "npm ci") return ""
-          return bash(step.run, cwd, { ...env, ...filled(jobs[job].env), ...filled(step.env) })
-        })
-        .join("")
-
-    const tried = run("package", project)
-    if (name === "acme") expect(tried).toMatch(/pass [1-9].*fail 0/s)
-    // What another runner would have uploaded.
-    const prefix = `terraform-provider-${name}_1.2.3-rc.1_`
-    const other = ReleaseFiles.archive({ [`terraform-provider-${name}_v1.2.3-rc.1.exe`]: "other" })
-    mkdirSync(join(artifacts, "windows_amd64"))
-    writeFileSync(join(artifacts, "windows_amd64", `${prefix}windows_amd64.zip`), other)
-    run("gather", project)
-    const cwd = scratch()
-    const summed = [`${Header.host}.zip`, "windows_amd64.zip", "manifest.json"].map((file) => prefix + file)
-    const sums = `${prefix}SHA256SUMS`
-    const published = run("publish", cwd).match(/terraform-provider-\S+/g)
-
-    expect(published?.sort()).toEqual([...summed, sums, `${sums}.sig`].sort())
-    expect(bash(`sha256sum --check --strict ${sums}`, cwd, { PATH })).toBe(summed.map((one) => `${one}: OK\n`).join(""))
-    expect(gpg(`--status-fd 1 --verify ${sums}.sig ${sums}`, cwd)).toContain("GOODSIG")
-    expect(readFileSync(join(cwd, `${sums}.sig`), "latin1")).not.toContain("BEGIN PGP")
-  })
+      expect(gpg(`--status-fd 1 --verify ${sums}.sig ${sums}`, cwd)).toContain("GOODSIG")
+      expect(readFileSync(join(cwd, `${sums}.sig`), "latin1")).not.toContain("BEGIN PGP")
+    }
+  )
 })
