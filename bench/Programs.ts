@@ -4,6 +4,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, wri
 import { basename, dirname, join, resolve } from "node:path"
 import { fileURLToPath } from "node:url"
 import { unzipSync } from "fflate"
+import * as Header from "../src/cli/package/Header.ts"
 
 /** A provider, and the variables that it is launched with. */
 export interface Program {
@@ -120,13 +121,15 @@ export const prepare = ({ folder, reuse, node = join(tools, "node-24/bin/node") 
     packaged,
     script,
     built,
-    zips: () =>
-      new Map(
-        built("all", (into) => release(into, example, "--platform", "all")).map((path) => [
-          /[a-z]+_[a-z\d]+(?=\.zip$)/.exec(path)?.[0] ?? path,
-          statSync(path).size
-        ])
-      ),
+    zips: () => {
+      const others = Header.platforms.flatMap((platform) => (platform === Header.host ? [] : ["--platform", platform]))
+      const own = join(ours().executable, "../release")
+      const zips = [
+        ...readdirSync(own).flatMap((name) => (name.endsWith(".zip") ? join(own, name) : [])),
+        ...built("other platforms", (into) => release(into, example, ...others))
+      ]
+      return new Map(zips.map((path) => [/[a-z]+_[a-z\d]+(?=\.zip$)/.exec(path)?.[0] ?? path, statSync(path).size]))
+    },
     azuread: peer("azuread"),
     random: peer("random")
   }

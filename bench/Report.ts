@@ -45,10 +45,11 @@ const cells = (line: Line): ReadonlyArray<string> => {
   ]
 }
 
-/** As Markdown. */
-export const table = (lines: ReadonlyArray<Line>): string => {
-  const head = ["Work", "Ours", "Beside", "Ratio", "At most"]
-  const rows = [head, head.map(() => "---"), ...lines.map(cells)]
+/** As Markdown. `byRow` has the lines of each row, by its name. */
+export const table = (byRow: ReadonlyMap<string, ReadonlyArray<Line>>): string => {
+  const head = ["Row", "Work", "Ours", "Beside", "Ratio", "At most"]
+  const body = [...byRow].flatMap(([name, lines]) => lines.map((line) => [name, ...cells(line)]))
+  const rows = [head, head.map(() => "---"), ...body]
   const widths = head.map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)))
   return rows.map((row) => `| ${row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join(" | ")} |`).join("\n")
 }

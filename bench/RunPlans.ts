@@ -1,5 +1,5 @@
 /**
- * `RunPlans.ts CLI ROUNDS NAME=MIRROR...` times a plan of one new object for each provider, under `plansafe run` and bare,
+ * `RunPlans.ts PLANSAFE CLI ROUNDS NAME=MIRROR...` times a plan of one new object for each provider, under `plansafe run` and bare,
  * and prints the samples. It is started in a network namespace, where the stand-in for AWS is all that can be reached.
  */
 import assert from "node:assert/strict"
@@ -10,7 +10,6 @@ import { join } from "node:path"
 import { promisify } from "node:util"
 import * as AwsStandIn from "../test/support/AwsStandIn.ts"
 import { alternate, time } from "./Measure.ts"
-import { root } from "./Programs.ts"
 
 const objects: Readonly<Record<string, string>> = {
   postgresql: 'provider "postgresql" { host = "127.0.0.1" }\nresource "postgresql_database" "a" { name = "a" }',
@@ -20,7 +19,7 @@ const objects: Readonly<Record<string, string>> = {
   aws: 'resource "aws_iam_group" "a" { name = "a" }'
 }
 
-const [cli = "", rounds, ...given] = process.argv.slice(2)
+const [plansafe = "", cli = "", rounds, ...given] = process.argv.slice(2)
 const mirrors = given.map((pair) => pair.split(/=(.*)/))
 const cwd = mkdtempSync(join(tmpdir(), "plansafe-bench-run-"))
 process.on("exit", () => rmSync(cwd, { recursive: true, force: true }))
@@ -40,7 +39,7 @@ const run = ([program = "", ...args]: ReadonlyArray<string>) => promisify(execFi
 await run([cli, "init", ...mirrors.map(([, mirror]) => `-plugin-dir=${mirror}`)])
 
 const bare = [cli, "plan", "-no-color"]
-const wrapped = [process.execPath, join(root, "dist/src/cli/main.js"), "run", "--", ...bare]
+const wrapped = [process.execPath, plansafe, "run", "--", ...bare]
 const times = await alternate(Number(rounds), [wrapped, bare], (command) =>
   time(async () => {
     const { stdout, stderr } = await run(command)

@@ -58,7 +58,7 @@ program
   .name("npm run bench --")
   .description("Measures plansafe beside providers written in Go. Exits with 1 if a target is missed.")
   .addArgument(new Argument("[ROW...]", "all of them by default").choices(Object.keys(rows)))
-  .option("--rounds <N>", "how many times each subject runs; with 0, the rows are only built and checked", "7")
+  .option("--rounds <N>", "how many times each subject runs; with 0, the rows are only built and checked", "5")
   .option("--keep <FOLDER>", "builds into this folder, and leaves it")
   .addOption(new Option("--reuse <FOLDER>", "measures what --keep left there, however old it is").conflicts("keep"))
   .option("--node <PATH>", "a file named node, to run the script in place of conda-forge's Node 24")
@@ -80,15 +80,14 @@ if (kept === undefined) process.on("exit", () => rmSync(folder, { recursive: tru
 process.on("SIGINT", () => process.exit(130))
 
 const machine = `${cpus().length} × ${cpus()[0]?.model}, load ${loadavg()[0]?.toFixed(2)} at the start`
-console.error("Installing the peers and building…")
 const programs = Programs.prepare({ folder, reuse: options.reuse !== undefined, node })
-const lines: Array<Report.Line> = []
+const lines = new Map<string, ReadonlyArray<Report.Line>>()
 for (const [name, row] of Object.entries(rows)) {
   if (program.args.length > 0 && !program.args.includes(name)) continue
-  console.error(`Measuring ${name}…`)
-  lines.push(...(await row(programs, rounds)))
+  console.error(`${name}, at ${Math.round(process.uptime())} s…`)
+  lines.set(name, await row(programs, rounds))
 }
 if (rounds > 0) {
   console.log(`\n${machine}. Medians, with the least and the most.\n\n${Report.table(lines)}`)
-  if (lines.some(Report.isMissed)) process.exitCode = 1
+  if ([...lines.values()].flat().some(Report.isMissed)) process.exitCode = 1
 }

@@ -4,7 +4,7 @@ import { rmSync } from "node:fs"
 import { join } from "node:path"
 import * as Cli from "../Cli.ts"
 import { alternate, type Cost } from "../Measure.ts"
-import type { Program, Programs } from "../Programs.ts"
+import { type Program, type Programs, silenced } from "../Programs.ts"
 import { compare, type Line } from "../Report.ts"
 import type { Row } from "../Row.ts"
 import * as Sites from "../Sites.ts"
@@ -41,18 +41,36 @@ const resources = (count: number): string => `resource "kit_site" "one" {
 /** Terraform's `range` stops at 1,024. */
 const indexes = (count: number): string => JSON.stringify(Array.from({ length: count }, (_, index) => index))
 
+const applyNew = <A>(module: Cli.Runs<A>, count: number): A => {
+  rmSync(join(module.workspace.directory, "terraform.tfstate"), { force: true })
+  return module.run(["apply", "-auto-approve"], `${count} added`)
+}
+
+/** No Go provider does the same work as one of the kit's types, so the comparison is of pets. */
+const pets = async (cli: Cli.Cli, programs: Programs, count: number, rounds: number): Promise<Line> => {
+  const ours = await cli.module(
+    programs.packaged("our random_pet", "bench/providers/Pet.ts"),
+    "random",
+    Cli.pets(count)
+  )
+  const go = await cli.module(silenced(programs.random), "random", Cli.pets(count))
+  const times = await alternate(Math.ceil(rounds / 2), [ours, go], (module) => applyNew(module, count))
+  return compare(`Apply ${count}`, ours, go, times)
+}
+
 export const apply: Row = async (programs, rounds) => {
   await using cli = await open(programs)
-  return await tenfold("objects created through the kit", 500, rounds, async (count) => {
-    const { run, sites, workspace } = await cli.served(resources(count), 0)
+  const scaled = await tenfold("objects created through the kit", 500, rounds, async (count) => {
+    const module = await cli.served(resources(count), 0)
+    const { stored } = module.sites
     return async () => {
-      sites.stored.clear()
-      rmSync(join(workspace.directory, "terraform.tfstate"), { force: true })
-      const cost = await run(["apply", "-auto-approve"], `${count} added`)
-      assert.equal(new Set(Array.from(sites.stored.values(), ({ name }) => name)).size, count)
+      stored.clear()
+      const cost = await applyNew(module, count)
+      assert.equal(new Set(Array.from(stored.values(), ({ name }) => name)).size, count)
       return cost
     }
   })
+  return [await pets(cli, programs, 200, rounds), ...scaled]
 }
 
 const importing = (address: string, ids: ReadonlyArray<string>): string =>

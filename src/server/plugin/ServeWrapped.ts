@@ -2,6 +2,7 @@
 import type { Provider } from "../../provider/Provider.ts"
 import * as Loading from "./Loading.ts"
 import * as Plugin from "./Plugin.ts"
+import type { Wrapper } from "./Wrapper.ts"
 
 /** What `plansafe build` learnt of the child. The CLI waits for our handshake, so it is not asked again first. */
 export interface Carried {
@@ -26,15 +27,23 @@ export const serve = (provider: Loading.Given, { version, carried, beforeConfigu
   Plugin.runWith(async ({ protocol, output, tls, control }) => {
     // The CLI leaves it out of its log below the level that the operator asked for.
     output.log("info", `This provider ${wraps}`)
-    const [{ make }, { open }] = await Promise.all([import("./Grpc.ts"), import("./Wrapper.ts")])
-    const wrapper = open(load, { ...carried, version, beforeConfigure }, protocol, output)
-    const server = make(control, tls, wrapper)
+    const starter = (await import("./ChildStarter.ts")).make(carried.executable, protocol)
+    const wrapped = { starter, schema: carried.schema, version, beforeConfigure }
+    // The library loads at the first call, since the CLI launches no other provider until this one has taken its connection.
+    let wrapper: Promise<Wrapper> | undefined
+    const onFirstCall: PromiseLike<Wrapper> = {
+      // biome-ignore lint/suspicious/noThenProperty: the work starts when it is first awaited
+      then: (done, failed) => {
+        wrapper ??= import("./Wrapper.ts").then(({ open }) => open(load, wrapped, protocol, output))
+        return wrapper.then(done, failed)
+      }
+    }
+    const server = (await import("./Grpc.ts")).make(control, tls, onFirstCall)
     return {
       take: server.take,
       drain: async () => {
-        const { stop, close } = await wrapper
-        await Promise.all([stop(), server.drain()])
-        await close()
+        await Promise.all([(await wrapper)?.stop(), server.drain()])
+        await Promise.all([(await wrapper)?.close(), starter.close()])
       }
     }
   }, carried.protocol)

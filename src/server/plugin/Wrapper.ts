@@ -11,16 +11,16 @@ import * as ChildSettings from "../wrap/ChildSettings.ts"
 import * as Configuration from "../wrap/Configuration.ts"
 import * as Link from "../wrap/Link.ts"
 import * as Router from "../wrap/Router.ts"
-import * as ChildProcess from "./ChildProcess.ts"
+import type * as ChildProcess from "./ChildProcess.ts"
+import * as ChildStarter from "./ChildStarter.ts"
 import type * as Grpc from "./Grpc.ts"
 import * as GrpcService from "./GrpcService.ts"
 import type { Output } from "./Output.ts"
 
 export interface Wrapped {
-  /** The child's path. */
-  readonly executable: string
-  /** The file of its schema, if that was saved. */
-  readonly schema?: string
+  readonly starter: ChildStarter.Starter
+  /** The file of the child's schema, if that was saved. */
+  readonly schema: string | undefined
   /** Ours. */
   readonly version: string | undefined
   readonly beforeConfigure: (() => void) | undefined
@@ -53,34 +53,19 @@ const own = async (provider: Provider, link: Link.Link): Promise<Provider> => {
 
 const around = (
   provider: Provider,
-  { executable, schema, version, beforeConfigure }: Wrapped,
+  { starter, schema, version, beforeConfigure }: Wrapped,
   protocol: Protocol,
   output: Output
 ): Wrapper => {
-  // Windows does not tell the cases of a variable's name apart.
-  const fold = (name: string): string => (process.platform === "win32" ? name.toUpperCase() : name)
-  const logging = Object.entries(process.env).some(
-    ([name, level]) => name.startsWith("TF_LOG") && level && !/^off$/i.test(level)
-  )
-  const start = (variables: Link.Variables, log: (line: string) => void) => {
-    const changed = new Set(Object.keys(variables).map(fold))
-    const env = {
-      ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !changed.has(fold(name)))),
-      ...variables,
-      // Go's SDKs trace every call unless told not to, and leave it to the CLI to throw the records away.
-      ...(!logging && { TF_LOG_SDK: "off" })
-    }
-    return ChildProcess.launch({ executable, protocols: [protocol], env, log })
-  }
   let child: ChildProcess.Launched
   const link = Link.make(
     protocol,
     (variables) => {
-      child = start(variables, (line) => void process.stderr.write(`${line}\n`))
+      child = starter.start(variables)
       return child
     },
     // The spare plans while settings are unknown, and no variable may stand in for those.
-    () => start(ChildSettings.withValue(ChildSettings.variables(provider.declaration.root), undefined), () => {}),
+    () => starter.startSilent(ChildSettings.withValue(ChildSettings.variables(provider.declaration.root), undefined)),
     schema === undefined ? undefined : readFileSync(schema)
   )
 
@@ -88,7 +73,7 @@ const around = (
   const service = GrpcService.open(protocol, async () => launch(await declared, version), output)
   const parts = { provider, protocol, link, session: service.session }
   const router = Router.make(
-    { ...parts, logging, configuration: Configuration.make(parts) },
+    { ...parts, logging: ChildStarter.isLogging(), configuration: Configuration.make(parts) },
     (path) => routeIn(service, path),
     (text) => output.scrub(text)
   )
