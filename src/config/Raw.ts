@@ -31,11 +31,16 @@ export const fromValue = (value: Value.Value): Raw => {
   return { content: typeof inner === "string" ? inner : null }
 }
 
-/** The member with this name, in any letter case. */
-export const member = ({ content }: Raw, name: string): Raw | undefined =>
-  isTable(content)
-    ? (content.get(name) ?? [...content].find(([key]) => key.toLowerCase() === name.toLowerCase())?.[1])
-    : undefined
+/** Each table by its keys in lower case, since it is asked for every setting that it lacks. So a table must not change. */
+const folded = new WeakMap<object, ReadonlyMap<string, Raw>>()
+
+/** The member with this name, or else the first that has it in another letter case. */
+export const member = ({ content }: Raw, name: string): Raw | undefined => {
+  if (!isTable(content)) return undefined
+  if (!folded.has(content))
+    folded.set(content, new Map(Array.from(content, ([key, one]) => [key.toLowerCase(), one] as const).reverse()))
+  return content.get(name) ?? folded.get(content)?.get(name.toLowerCase())
+}
 
 const booleans = new Map([
   ...["true", "1", "yes", "on"].map((word) => [word, true] as const),

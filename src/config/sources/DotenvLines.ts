@@ -70,7 +70,7 @@ export const flaw = ({ typed }: Line, value: string, names: ReadonlyArray<string
   if (/^["'`]/.test(value) && typed?.trimStart().startsWith(value))
     return "opens a quote that does not close at the end of the value"
   if (/^-----BEGIN [A-Z\d ]+-----$/.test(value)) return "has only the first line of a PEM text: put all of it in quotes"
-  const joined = names.find((other) => runsInto(other, typed ?? "", value))
+  const joined = value.includes("=") ? names.find((other) => runsInto(other, typed ?? "", value)) : undefined
   return joined && `runs on into ${joined}: close its quotes, and give each variable a line of its own`
 }
 

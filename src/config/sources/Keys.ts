@@ -44,7 +44,7 @@ export const corrected = (shape: Field.Shape, raw: Raw.Raw, own: ReadonlyArray<s
     const field = shape.fields.get(key.toLowerCase())
     if (field && members.get(key) === at) members.set(key, corrected(field.shape, at))
     const right = field || own.includes(key.toLowerCase()) || !isSet(at) ? undefined : meant(key, shape)
-    if (right === undefined || own.includes(right) || isSet(Raw.member({ content: members }, right))) continue
+    if (right === undefined || own.includes(right) || isSet(Raw.member({ content: new Map(members) }, right))) continue
     members.delete(key)
     members.set(right, { ...at, doubt: `is spelt ${key.slice(0, 80)}, which is no setting: write ${right}` })
   }
