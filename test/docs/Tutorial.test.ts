@@ -1,5 +1,5 @@
 /** The tutorial's `provider.test.ts` runs with the manual's other blocks. This covers what its text claims besides. */
-import { execFileSync } from "node:child_process"
+import { execFileSync, spawnSync } from "node:child_process"
 import { join } from "node:path"
 import { replanWithUnknowns, Scenario } from "plansafe/testing"
 import { expect, onTestFinished, test } from "vitest"
@@ -16,6 +16,13 @@ test("the provider is at most 80 lines, as Biome formats it", () => {
   const biome = [join(root, "node_modules/@biomejs/biome/bin/biome"), "format", "--stdin-file-path=provider.ts"]
   expect(execFileSync(process.execPath, biome, { cwd: root, input: code, encoding: "utf8" })).toBe(code)
   expect(code.trimEnd().split("\n").length).toBeLessThanOrEqual(80)
+})
+
+test("its test takes the CLI and the package from the variables that the release workflow sets", () => {
+  const args = ["--import", "tsx", "provider.test.ts"]
+  const env = { TEST_CLI: "terraform", TEST_EXECUTABLE: "/no/such/package" }
+  const { status, stdout } = spawnSync(process.execPath, args, { cwd: project, env, encoding: "utf8" })
+  expect([status, stdout]).toEqual([1, expect.stringContaining("/no/such/package")])
 })
 
 test("each of the three settings may be unknown", async () => {
@@ -40,7 +47,7 @@ test("with every setting from a variable, only the service's 404 takes a check o
     [
       { resources, after: () => expect([...checks.keys()]).toEqual(["/teams/web/checks/chk-1"]) },
       refused({ UPTIME_TEAM: "other" }, "team changed"),
-      refused({ UPTIME_TOKEN: "expired" }, "HTTP 401"),
+      refused({ UPTIME_TOKEN: "expired" }, "HTTP 401.\n\nCheck the provider's credential."),
       refused({ UPTIME_TOKEN: undefined }, "UPTIME_TOKEN"),
       { before: () => checks.clear(), resources, expect: { state: { "uptime_check.home": { id: "chk-2" } } } }
     ],

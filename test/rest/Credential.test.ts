@@ -33,7 +33,7 @@ test("a fixed credential is sent as it is, and its 401 is final", async () => {
     const server = await serve(({ headers }) => [401, { message: `Refused ${headers.authorization}` }])
     const { message } = await failure((await connect(server.url, { credential })).stable.delete(thing))
     expect(server.requests.map(({ headers }) => headers.authorization)).toEqual([header])
-    expect(message).toMatch(/Refused \w+ \(sensitive\)$/)
+    expect(message).toMatch(/Refused \w+ \(sensitive\)\n\nCheck the provider's credential/)
   }
 })
 
@@ -149,7 +149,8 @@ describe("a command", () => {
       "failed (exit code 3): Expired\n\nLog in"
     ],
     [node("console.log('Your token is half-token')"), "printed no token."],
-    [Credential.command(["no-such-program-for-plansafe"]), "was not found on the PATH"]
+    [Credential.command(["no-such-program-for-plansafe"]), "was not found on the PATH"],
+    [Credential.command(["cat /no/such/token"]), "The program and each argument must be elements of their own"]
   ])("that gives no token says why, and shows none of its output: %#", async (credential, words) => {
     const { service } = await start()
     const { message } = await failure((await connect(service.url, { credential })).stable.delete(thing))

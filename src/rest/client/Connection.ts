@@ -143,11 +143,12 @@ export const make = (shared: Shared, own: Version, rest: ReadonlyArray<Version>)
       const fault = Fault.judge(speaker, reply, call)
       if (!fault) return [reply] as const
       if (fault.kind !== "unauthorized") return yield* Effect.fail(fault)
+      const refused = Fault.withSignInAdvice(fault)
       if (!token || !tokens || !(yield* tokens.discard(token)))
-        return yield* Effect.fail<Fault.Fault>({ ...fault, kind: "final" })
+        return yield* Effect.fail<Fault.Fault>({ ...refused, kind: "final" })
       // A token that ran out on the way says nothing against the next one.
       const ranOut = (yield* Clock.currentTimeMillis) >= token.renewAt
-      return yield* Effect.fail<Fault.Fault>(ranOut ? { ...fault, kind: "transient" } : fault)
+      return yield* Effect.fail<Fault.Fault>(ranOut ? { ...refused, kind: "transient" } : refused)
     })
 
   const send = (call: Call, hops = 0): Effect.Effect<Reply, Fault.Fault> => {

@@ -128,6 +128,12 @@ export const judge = (
   return (said ? said !== "success" : isError()) ? of(speaker, reply, sensitive, said) : undefined
 }
 
+/** For a 401. The client has only the credential's value, so it cannot name the setting. */
+export const withSignInAdvice = (fault: Fault): Fault => ({
+  ...fault,
+  detail: `${fault.detail}\n\nCheck the provider's credential. A run with TF_LOG_PROVIDER=DEBUG shows where each setting came from.`
+})
+
 /** Adds what the operator must know of a write that may have been carried out. `isObject` if it would be in the state. */
 export const unrecorded = (fault: Fault, isObject: boolean, id?: string): Fault => {
   if (!fault.mayHaveActed) return fault

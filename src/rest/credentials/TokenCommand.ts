@@ -31,6 +31,10 @@ const fromSetting = ({ name }: Setting<unknown>): Effect.Effect<Line, Error> =>
     return Array.isArray(line) && line[0] ? line : yield* refuse("it must be a list of a program and its arguments.")
   })
 
+const unsplit =
+  ". The program and each argument must be elements of their own. In a variable, write them as a list, such as " +
+  '["cat", "/path"]'
+
 interface Ending {
   readonly problem: string | undefined
   readonly stdout: string
@@ -46,7 +50,7 @@ const run = ([program = "", ...args]: Line, cwd: string, env: NodeJS.ProcessEnv)
       (error, stdout, stderr) => {
         const how =
           error?.code === "ENOENT"
-            ? "was not found on the PATH"
+            ? `was not found on the PATH${/\s/.test(program) ? unsplit : ""}`
             : error?.killed
               ? `gave no token within ${limitSeconds} s`
               : `failed (${typeof error?.code === "number" ? `exit code ${error.code}` : (error?.code ?? error?.signal)})`

@@ -105,7 +105,12 @@ describe("advice hides no loss", () => {
         merges,
         /^The service did not keep the change to labels.*merge-patch/
       ],
-      ["a removed value stays", { note: null }, (_, held) => held, /^The service did not keep the change to note/],
+      [
+        "a removed value stays",
+        { note: null },
+        (_, held) => held,
+        /^The service did not keep the change to note.*unset: ""/
+      ],
       [
         "another value is erased",
         { name: "b" },

@@ -123,7 +123,9 @@ const isAsBefore = ({ prior, ...place }: Difference): boolean => {
   return place.update === "change" && !Value.isUnknown(prior) && !differs({ ...place, prior, planned: shown })
 }
 
-const removal = "They must make the update remove it: a PATCH that merges needs a null for it, as `merge-patch` sends."
+const removal =
+  "They must make the update remove it. A PATCH that merges needs a null for it, as `merge-patch` sends. " +
+  'A service that ignores a null needs an empty value, as `unset: ""` in the REST kit\'s `names` sends.'
 
 const ofValues = (place: Difference): Diagnosis => {
   const { fields, config, update } = place
