@@ -12,7 +12,12 @@ const each = <A>(prefix: string, count: number, make: () => A): Record<string, A
 const text = () => Attribute.optional(Schema.String)
 const flag = () => Block.one({})
 const id = () => Attribute.computed(Schema.String, { description: "Given by the service." })
-const handlers = { create: () => ({ id: "one" }), read: () => null, update: () => {}, delete: () => {} }
+const handlers = {
+  create: () => ({ id: "one" }),
+  read: <State>(state: State) => state,
+  update: () => {},
+  delete: () => {}
+}
 
 /** A dozen attributes, as the median type of hashicorp/aws has. */
 const ordinary = (index: number): Resource.Resource =>

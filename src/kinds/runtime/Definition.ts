@@ -93,7 +93,7 @@ type Parts<O extends Options> = Omit<Definition<O>, "root">
 const added = ({ kind, own, gate, options: { timeouts }, targets, identified }: Parts<Options>): Fields => {
   const timed = (kind.managed || timeouts !== undefined) && !own.shape.fields.has(Timeouts.attribute)
   return {
-    ...((kind.managed || [...Waivers.catalog(own).values()].includes("waivable")) && { [Waivers.attribute]: waiver }),
+    ...((kind.managed || Field.rules(own).some((rule) => !rule.invariant)) && { [Waivers.attribute]: waiver }),
     ...(kind.managed && (targets.length > 0 || identified) && { [Target.attribute]: target }),
     ...(kind.gives === "state" && GateRecord.isKept({ own, gate }) && { [GateRecord.attribute]: gateRecord }),
     ...(timed && { [Timeouts.attribute]: Timeouts.block(kind.operations, timeouts) })

@@ -1,6 +1,5 @@
 /** Checks of a configuration: invariants at `validate`, and rules once the provider is configured. */
 
-import { memoize } from "effect/Function"
 import { abridge } from "../../model/diagnostic/Abridge.ts"
 import * as Diagnostic from "../../model/diagnostic/Diagnostic.ts"
 import * as Prose from "../../model/diagnostic/Prose.ts"
@@ -18,12 +17,6 @@ import * as Path from "../../model/value/Path.ts"
 import * as Value from "../../model/value/Value.ts"
 import type { Call } from "./Call.ts"
 import type { Definition } from "./Definition.ts"
-
-const hasInvariant = memoize((root: Field.Field): boolean =>
-  [root, ...Field.declarations(root.shape).map(([, field]) => field)].some(({ options }) =>
-    options.rules?.some(({ invariant }) => invariant)
-  )
-)
 
 /** Runs in a process that may never be configured, so it knows no setting, gate or prior state. */
 export const invariants = (
@@ -68,7 +61,7 @@ export const invariants = (
   const waivers = Waivers.fromValue(Value.get(config, Waivers.attribute))
   if (waivers.names.length > 0)
     found.push(...Waivers.check(waivers, Waivers.catalog(root), `of ${type}`, [Waivers.attribute]))
-  if (found.some(Diagnostic.isError) || !hasInvariant(own)) return found
+  if (found.some(Diagnostic.isError) || !Field.rules(own).some((rule) => rule.invariant)) return found
   const setting = (): Value.Unknown => Value.unknown
   const value = Defaults.fill(own.shape, config, setting)
   const findings = Findings.find({

@@ -2,8 +2,6 @@
  * The type that a value really has, where its declared type is dynamic in whole or in part. The CLI demands that a
  * result has the type that was planned, so `ResultCheck.ts` works out both and compares them.
  */
-import { memoize } from "effect/Function"
-import * as Wire from "../schema/Wire.ts"
 import * as Type from "../value/Type.ts"
 import * as Value from "../value/Value.ts"
 
@@ -36,6 +34,3 @@ export const conforms = (given: Type.Type, wanted: Type.Type): boolean => {
     [...wanted.attributes].every(([name, of]) => given.attributes.has(name) && conforms(Type.member(given, name), of))
   )
 }
-
-/** The type that a block implies, worked out once. */
-export const ofBlock: (block: Wire.Block) => Type.Type = memoize(Wire.impliedType)

@@ -11,7 +11,6 @@ import * as Equality from "../value/Equality.ts"
 import * as Refinement from "../value/Refinement.ts"
 import * as Type from "../value/Type.ts"
 import { bare, get, getTyped, isEntries, isKnown, isUnknown, members, size, type Value } from "../value/Value.ts"
-import * as ActualType from "./ActualType.ts"
 import { both, byName, byPosition, complete, type Found, here, none, type Violation, within } from "./Violation.ts"
 
 export type { Violation }
@@ -131,7 +130,7 @@ const changedBlock = ({ nesting, block }: Wire.NestedBlock, values: Values): Fou
   }
   const each = (element: Values) => (isOpen(element.planned) ? unknownBlock(element) : object(block, element))
   // A map of blocks with a dynamic attribute is an object to the CLI, which compares its keys and not its size.
-  if (nesting === "map" && Type.hasDynamic(ActualType.ofBlock(block))) return elements(values, each)
+  if (nesting === "map" && Type.hasDynamic(Wire.impliedType(block))) return elements(values, each)
   if (size(config) !== size(planned)) return otherCount(values)
   return both(
     within(members(planned), byPosition, (_, key) => each(at(values, key))),
@@ -142,7 +141,7 @@ const changedBlock = ({ nesting, block }: Wire.NestedBlock, values: Values): Fou
 const nestedBlock = (nested: Wire.NestedBlock, values: Values): Found => {
   const found = values.planned === values.config ? none : changedBlock(nested, values)
   if (found.length === 0) return none
-  const type = Wire.nestedBlockType(nested.nesting, ActualType.ofBlock(nested.block))
+  const type = Wire.nestedBlockType(nested.nesting, Wire.impliedType(nested.block))
   return Equality.equals(type, values.planned, values.config) ? none : found
 }
 

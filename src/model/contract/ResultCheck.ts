@@ -3,7 +3,7 @@
  * stays as planned, and an unknown becomes something that its refinements allow. The plan and the result come in, and
  * every violation comes out. The CLI would stop with "Provider produced inconsistent result after apply".
  */
-import type * as Wire from "../schema/Wire.ts"
+import * as Wire from "../schema/Wire.ts"
 import * as Num from "../value/Num.ts"
 import type { Step } from "../value/Path.ts"
 import * as Type from "../value/Type.ts"
@@ -123,8 +123,8 @@ const nestedBlock = ({ nesting, block }: Wire.NestedBlock, planned: Value.Value,
   }
   // The CLI does not look into a collection of blocks that is null or unknown on either side.
   if (before === null || after === null || Value.isUnknown(before) || Value.isUnknown(after)) return none
-  if (nesting === "set") return set(ActualType.ofBlock(block), before, after, (a, b) => object(block, a, b))
-  const byKeys = nesting === "map" && Type.hasDynamic(ActualType.ofBlock(block))
+  if (nesting === "set") return set(Wire.impliedType(block), before, after, (a, b) => object(block, a, b))
+  const byKeys = nesting === "map" && Type.hasDynamic(Wire.impliedType(block))
   if (!byKeys && Value.size(before) !== Value.size(after)) {
     return here("has another number of blocks than was planned", planned, result)
   }
@@ -164,9 +164,9 @@ export const checkKept = (block: Wire.Block, planned: Value.Value, result: Value
   const found = checkResult(block, planned, result)
   return found.length > 0 || block.blocks.size === 0
     ? found
-    : complete(block, value(ActualType.ofBlock(block), planned, result))
+    : complete(block, value(Wire.impliedType(block), planned, result))
 }
 
 /** Every unknown in a state. The CLI refuses these after an apply or a read, before it compares anything. */
 export const checkKnown = (block: Wire.Block, state: Value.Value): ReadonlyArray<Violation> =>
-  Value.isKnown(state) ? [] : complete(block, unknowns(ActualType.ofBlock(block), state))
+  Value.isKnown(state) ? [] : complete(block, unknowns(Wire.impliedType(block), state))

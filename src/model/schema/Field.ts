@@ -243,6 +243,11 @@ export const declarations = (shape: Shape): Named => {
 export const anywhere = (test: (field: Field) => unknown): ((shape: Shape) => boolean) =>
   memoize((shape: Shape) => declarations(shape).some(([, field]) => test(field)))
 
+/** The rules of a field, and of those that are declared inside it. */
+export const rules: (field: Field) => ReadonlyArray<Rule<never>> = memoize((field: Field) =>
+  [field, ...declarations(field.shape).map(([, inner]) => inner)].flatMap(({ options }) => options.rules ?? [])
+)
+
 /** The values that a string, or each string of a collection, is limited to. */
 export const literals = (shape: Shape): ReadonlyArray<string> | undefined =>
   "element" in shape ? literals(shape.element) : shape.kind === "string" ? shape.literals : undefined

@@ -17,6 +17,7 @@ export const textsIn = (value: Value.Value<Value.Marker>): ReadonlyArray<string>
 
 /** The text of the sensitive and write-only attributes of an object. */
 export const of = (root: Field.Field, value: Value.Value<Value.Marker>): ReadonlyArray<string> => {
+  if (!root.holdsSecret) return []
   const found: Array<ReadonlyArray<string>> = []
   Walk.visit(root, value, ({ field, value }) => {
     if (field.options.sensitive || field.options.writeOnly) found.push(textsIn(value))

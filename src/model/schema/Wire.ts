@@ -3,6 +3,7 @@
  * codecs, rules or gates. `ToWire.ts` makes one from a declaration. The checks in `contract/` take only this, so that
  * they know no more than the CLI does.
  */
+import { memoize } from "effect/Function"
 import * as Type from "../value/Type.ts"
 
 /** A schema as the CLI sees it: what is left of a declaration without its codecs, sources, rules and gates. */
@@ -44,10 +45,12 @@ export const nestedType = (nesting: Nesting, element: Type.Type): Type.Type =>
 export const nestedBlockType = (nesting: Nesting, element: Type.Type): Type.Type =>
   (nesting === "list" || nesting === "map") && Type.hasDynamic(element) ? Type.dynamic : nestedType(nesting, element)
 
-export const impliedType = (block: Block): Type.Type =>
+/** Worked out once for each block. */
+export const impliedType: (block: Block) => Type.Type = memoize((block: Block) =>
   Type.object([
     ...[...block.attributes].map(([name, { type }]) => [name, type] as const),
     ...[...block.blocks].map(
       ([name, nested]) => [name, nestedBlockType(nested.nesting, impliedType(nested.block))] as const
     )
   ])
+)

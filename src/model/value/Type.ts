@@ -25,9 +25,14 @@ export const object = (attributes: Iterable<readonly [string, Type]>): Type => (
   attributes: new Map(attributes)
 })
 
+type Attributes = ReadonlyMap<string, Type>
+
+/** Remembered, since a deep type repeats its parts thousands of times. */
+const hasDynamicAmong = memoize((attributes: Attributes): boolean => [...attributes.values()].some(hasDynamic))
+
 export const hasDynamic = (type: Type): boolean => {
   if ("element" in type) return hasDynamic(type.element)
-  if (type.kind === "object") return [...type.attributes.values()].some(hasDynamic)
+  if (type.kind === "object") return hasDynamicAmong(type.attributes)
   if (type.kind === "tuple") return type.elements.some(hasDynamic)
   return type.kind === "dynamic"
 }
@@ -39,8 +44,6 @@ export const member = (type: Type, key: string | number): Type => {
   if (type.kind === "tuple") return type.elements[Number(key)] ?? dynamic
   return dynamic
 }
-
-type Attributes = ReadonlyMap<string, Type>
 
 /** An object type's attributes in wire order. */
 export const sortedAttributes: (attributes: Attributes) => ReadonlyArray<readonly [string, Type]> = memoize(

@@ -6,6 +6,7 @@
 
 import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
 import * as Fiber from "effect/Fiber"
 import * as Diagnostic from "../../model/diagnostic/Diagnostic.ts"
 import * as GlobalFetch from "../../network/GlobalFetch.ts"
@@ -66,7 +67,7 @@ export const open = (
   const start = <A>(answer: Effect.Effect<A>, cancelled: Grpc.Cancellation): Promise<A> => {
     const fiber = fork(answer)
     const done = fiber.pollUnsafe()
-    if (done) return run(done)
+    if (done && Exit.isSuccess(done)) return Promise.resolve(done.value)
     cancelled.signal.addEventListener("abort", () => fiber.interruptUnsafe())
     const ended: Promise<A> = run(Fiber.join(fiber)).finally(() => running.delete(ended))
     running.add(ended)
