@@ -30,7 +30,11 @@ export interface FunctionCalls extends Described {
 export const make = (served: Served<FunctionDefinition.FunctionDefinition>): FunctionCalls => {
   const { type, definition, offline } = served
   const { own, options } = definition
-  const signature = () => FunctionDefinition.signature(definition)
+  let known: FunctionDefinition.Signature | undefined
+  const signature = (): FunctionDefinition.Signature => {
+    known ??= FunctionDefinition.signature(definition)
+    return known
+  }
 
   const run = (
     given: Value.Value,
