@@ -61,7 +61,7 @@ export const run = async (entry: string, options: Options, misused: Misused): Pr
   const main = (platform: string): string => Bundle.main(version, children?.byPlatform.get(platform)?.carried)
 
   console.error(`Bundling ${name} ${version}`)
-  const packages = Dependencies.packages(await Bundle.contents(entry, main(Header.host)))
+  const packages = await Dependencies.shipped(entry, main(Header.host))
   // A folder that cannot be made fails before the slow part. No file is replaced until every platform has succeeded.
   await ReleaseFiles.prepare(options.out, release)
   const zips = new Map<string, Uint8Array>()

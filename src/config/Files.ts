@@ -7,6 +7,7 @@ import {
   lstatSync,
   openSync,
   readdirSync,
+  readlinkSync,
   readSync,
   realpathSync
 } from "node:fs"
@@ -148,7 +149,21 @@ const repositoryOf = (folder: string): string | undefined => {
   return dirname(folder) === folder ? undefined : repositoryOf(dirname(folder))
 }
 
-const real = (path: string): string => (existsSync(path) ? realpathSync.native(path) : path)
+/** Where `way` leads from a folder whose own path has no links. */
+const follow = (from: string, way: string): string =>
+  way.split(sep).reduce(
+    (folder, name) => {
+      const next = join(folder, name)
+      return lstatSync(next).isSymbolicLink() ? follow(folder, readlinkSync(next)) : next
+    },
+    isAbsolute(way) ? sep : from
+  )
+
+/** On Linux, Bun's `realpath` needs /proc, which a bare root lacks. Elsewhere it also corrects letter case. */
+const real = (path: string): string => {
+  if (!existsSync(path)) return path
+  return process.platform === "linux" ? follow(sep, path) : realpathSync.native(path)
+}
 
 /** By its own name, or by where its links lead. */
 const isInside = (folder: string, path: string): boolean =>

@@ -1,6 +1,15 @@
 /** What a Linux zip holds applies where there is no glibc: over TLS, by a name from DNS, with a token from a command. */
 import { execFileSync } from "node:child_process"
-import { existsSync, linkSync, lstatSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs"
+import {
+  existsSync,
+  linkSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  symlinkSync,
+  writeFileSync
+} from "node:fs"
 import { dirname, join } from "node:path"
 import { Agent, fetch } from "undici"
 import { beforeAll, describe, expect, inject, test } from "vitest"
@@ -67,7 +76,7 @@ needs(["terraform-1.15", "tofu-1.11", "provider-azuread"], "a Linux release", (t
 
       // The Go provider waits 20 seconds for a new group to settle.
       test.concurrent.each([
-        ["Terraform, with only BusyBox", terraform, false],
+        ["Terraform, with only BusyBox and no /proc", terraform, false],
         ["OpenTofu, with BusyBox and musl", tofu, true]
       ])("applies under %s", async (_, cli, likeAlpine) => {
         await using graph = await Emulator.start({ https: true })
@@ -77,7 +86,6 @@ needs(["terraform-1.15", "tofu-1.11", "provider-azuread"], "a Linux release", (t
         const byName = new URL(graph.url.replace("127.0.0.1", BareRoot.host))
         const env = {
           PATH: `${await withAz(graph, certificates)}:/bin:/usr/bin`,
-          ARM_TENANT_ID: Emulator.tenantId,
           ARM_USE_CLI: "true",
           AAD_USE_BETA_FEATURES: "true",
           ...(children.length > 1 ? { ARM_METADATA_HOSTNAME: byName.host } : { AAD_GRAPH_ENDPOINT: byName.origin })
@@ -87,6 +95,9 @@ needs(["terraform-1.15", "tofu-1.11", "provider-azuread"], "a Linux release", (t
         const required = { terraform: { required_providers: { azuread: { source } } } }
         workspace.write(JSON.stringify(required), "required_providers.tf.json")
         workspace.write('resource "azuread_group" "a" {\n display_name = "a"\n security_enabled = true\n}')
+        // The places of settings are judged by their real paths.
+        workspace.write(`tenant_id: ${Emulator.tenantId}`, "settings/azuread.yaml")
+        symlinkSync("settings/azuread.yaml", join(workspace.directory, ".azureadrc.yaml"))
         const init = await workspace.run(["init", "-no-color", `-plugin-dir=${mirror}`])
         expect(init.code, init.output).toBe(0)
         // As with a plugin cache.
@@ -104,11 +115,11 @@ needs(["terraform-1.15", "tofu-1.11", "provider-azuread"], "a Linux release", (t
         const byHand = root.wrap(join(installed, "terraform-provider-azuread_v1.0.0"))
         const explained = execFileSync(byHand, ["explain"], {
           cwd: workspace.directory,
-          env,
+          env: { ...env, HOME: "/" },
           encoding: "utf8",
           stdio: "pipe"
         })
-        expect(explained).toMatch(/^tenant_id +1111.* ARM_TENANT_ID/m)
+        expect(explained).toMatch(/^tenant_id +1111.* \.azureadrc\.yaml:1/m)
       })
     })
   )

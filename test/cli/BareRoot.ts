@@ -45,7 +45,7 @@ export interface Options {
   readonly certificates: string
   /** Folders that have the same paths inside. */
   readonly shared: ReadonlyArray<string>
-  /** With musl's loader, and at the path of glibc's a stand-in, as Alpine's libc6-compat has. */
+  /** With /proc and musl's loader, and at the path of glibc's a stand-in, as Alpine's libc6-compat has. */
   readonly likeAlpine: boolean
 }
 
@@ -75,7 +75,7 @@ export const make = async (namespace: Namespace, { certificates, shared, likeAlp
   return {
     wrap: (program) => {
       const script = join(scratch(), "enter")
-      const folders = ["/dev", "/proc", ...shared].map(quote).join(" ")
+      const folders = ["/dev", ...(likeAlpine ? ["/proc"] : []), ...shared].map(quote).join(" ")
       const enter = `for folder in ${folders} "\${PWD%/*}"; do
           mkdir -p ${quote(root)}"$folder" && mount --rbind "$folder" ${quote(root)}"$folder" || exit
         done

@@ -47,8 +47,9 @@ test("each package that loads code from outside the bundle fails the packaging b
 test("ordinary packages pass", async () => {
   const names = ["@microsoft/microsoft-graph-client", "mysql2", "undici", "yaml"]
   const source = names.map((name, index) => `export * as a${index} from "${name}"`).join("\n")
-  const contents = await Bundle.contents(join(root, "examples/storage/provider.ts"), source)
-  expect(Dependencies.packages(contents).map(({ name }) => name)).toEqual(expect.arrayContaining(names))
+  const entry = join(root, "examples/storage/provider.ts")
+  const contents = await Bundle.contents(entry, source)
+  expect((await Dependencies.shipped(entry, source)).map(({ name }) => name)).toEqual(expect.arrayContaining(names))
   expect(Dependencies.obstacles(contents, [])).toEqual([])
 })
 
@@ -70,8 +71,28 @@ test.each([
 
 test("every package that plansafe itself brings into a provider has its licence's text", async () => {
   const entry = join(root, "examples/storage/provider.ts")
-  const packages = Dependencies.packages(await Bundle.contents(entry, Bundle.main("1.0.0", undefined)))
+  const packages = await Dependencies.shipped(entry, Bundle.main("1.0.0", undefined))
   const notices = String(Licences.files(entry, packages, [])["THIRD_PARTY_LICENSES.txt"])
   expect(notices).toMatch(/momoa .*\s+Apache License\s+Version 2\.0/)
   expect(notices.match(/.*\n\n.*has no licence file/g)).toBeNull()
+})
+
+test("each package with code in the modules is named, even one that nothing can reach", async () => {
+  const entry = join(
+    project({
+      "provider.ts": 'import { used } from "sdk"; export default used',
+      "node_modules/sdk/package.json": '{ "name": "sdk", "type": "module" }',
+      "node_modules/sdk/index.js": 'export const used = 1; export const unused = () => import("parser")',
+      "node_modules/parser/package.json": '{ "name": "parser", "type": "module" }',
+      "node_modules/parser/index.js": "export const parse = (text) => text"
+    }),
+    "provider.ts"
+  )
+  const source = Bundle.main("1.0.0", undefined)
+  const code = [...(await Bundle.modules(entry, source)).values()].join("\n")
+  // The bundler writes each file's path above its code.
+  const inCode = Array.from(code.matchAll(/^\/\/ .*node_modules\/((?:@[^/]+\/)?[^/]+)\//gm), ([, name]) => name)
+  const named = (await Dependencies.shipped(entry, source)).map(({ name }) => name)
+  expect(inCode).toContain("parser")
+  expect(named).toEqual(expect.arrayContaining(inCode))
 })

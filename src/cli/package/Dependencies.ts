@@ -1,7 +1,7 @@
 /** The packages in a provider's bundle, and those among them that cannot work from inside an executable. */
 import { existsSync, readFileSync } from "node:fs"
-import { dirname, join, relative } from "node:path"
-import type * as Bundle from "../Bundle.ts"
+import { dirname, join, relative, resolve } from "node:path"
+import * as Bundle from "../Bundle.ts"
 
 export interface Package {
   readonly folder: string
@@ -23,12 +23,23 @@ export const around = (folder: string): Package | undefined => {
 }
 
 /** Sorted by name. */
-export const packages = ({ files }: Bundle.Contents): ReadonlyArray<Package> => {
-  const found = [...new Set(files.filter((file) => existsSync(file)).map((file) => dirname(file)))].flatMap(
+const packagesOf = (files: ReadonlyArray<string>): ReadonlyArray<Package> => {
+  const found = [...new Set(files.filter((file) => existsSync(file)).map((file) => dirname(resolve(file))))].flatMap(
     (folder) => around(folder) ?? []
   )
   const distinct = new Map(found.map((one) => [`${one.name} ${one.version}`, one]))
   return [...distinct.keys()].sort().flatMap((key) => distinct.get(key) ?? [])
+}
+
+/**
+ * Each package that has code in `Bundle.modules`. That is more than in `Bundle.contents`: what is imported on demand gets a
+ * module even if the code that would import it is left out.
+ */
+export const shipped = async (entry: string, source: string): Promise<ReadonlyArray<Package>> => {
+  const options = { splitting: true, outdir: "modules", metafile: true, loader: { ".node": "empty" } } as const
+  const { metafile } = await Bundle.build(entry, source, options)
+  const inputs = Object.values(metafile?.outputs ?? {}).flatMap(({ inputs }) => Object.entries(inputs))
+  return packagesOf(inputs.flatMap(([file, { bytesInOutput }]) => (bytesInOutput > 0 ? file : [])))
 }
 
 /** An addon is found by a computed path, often inside a `try` where the bundler says nothing of it. */
@@ -41,7 +52,7 @@ export const obstacles = (contents: Bundle.Contents, allowed: ReadonlyArray<stri
     const owner = around(dirname(file))
     return { name: owner?.name, what: `${relative(owner?.folder ?? ".", file)}${line ? `:${line}` : ""} ${what}` }
   })
-  const native = packages(contents)
+  const native = packagesOf(contents.files)
     .filter(isNative)
     .map(({ name }) => ({ name, what: "has a native addon" }))
   return [
