@@ -120,12 +120,17 @@ export const requiredBuiltins: Esbuild.Plugin = {
   }
 }
 
-/** Leaves out cosmiconfig's own loaders, which can run a file. plansafe gives it others, and never calls these. */
+/**
+ * Leaves out two parts of cosmiconfig that plansafe replaces and never calls. Its own loaders can run a file, and
+ * `env-paths` throws as it loads for a user who has no home.
+ */
 export const noLoaders: Esbuild.Plugin = {
   name: "no-loaders",
   setup(build) {
-    build.onResolve({ filter: /^\.\/loaders$/ }, ({ importer }) =>
-      /[\\/]cosmiconfig[\\/]dist[\\/]defaults\.js$/.test(importer) ? { path: "loaders", namespace: "empty" } : undefined
+    build.onResolve({ filter: /^(\.\/loaders|env-paths)$/ }, ({ path, importer }) =>
+      /[\\/]cosmiconfig[\\/]dist[\\/](defaults|ExplorerBase)\.js$/.test(importer)
+        ? { path, namespace: "empty" }
+        : undefined
     )
     build.onLoad({ filter: /./, namespace: "empty" }, () => ({ contents: "" }))
   }
