@@ -115,7 +115,7 @@ needs(["terraform-1.15", "tofu-1.11", "provider-azuread"], "a Linux release", (t
         const byHand = root.wrap(join(installed, "terraform-provider-azuread_v1.0.0"))
         const explained = execFileSync(byHand, ["explain"], {
           cwd: workspace.directory,
-          env: { ...env, HOME: "/" },
+          env,
           encoding: "utf8",
           stdio: "pipe"
         })
