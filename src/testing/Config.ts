@@ -66,7 +66,7 @@ export const later = (value: unknown): Later => new Later(value)
 /** An attribute of another object, such as `ref("acme_bucket.logs.id")`. */
 export const ref = (expression: string): Ref => new Ref(expression)
 
-/** The value that a `ref` names among these objects, which are by address. */
+/** @internal The value that a `ref` names among these objects, which are by address. */
 export const resolve = ({ address, path }: Ref, objects: Readonly<Record<string, Body | null>>): unknown =>
   path.reduce<unknown>((at, step) => (at as Body | null)?.[String(step)], objects[address])
 
