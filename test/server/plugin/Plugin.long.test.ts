@@ -2,6 +2,8 @@ import * as Http2 from "node:http2"
 import * as Tls from "node:tls"
 import { status } from "@grpc/grpc-js"
 import { beforeAll, expect, test, vi } from "vitest"
+import * as Bun from "../../../src/cli/package/Bun.ts"
+import * as Header from "../../../src/cli/package/Header.ts"
 import { Workspace } from "../../../src/testing/Workspace.ts"
 import { eachCli, needs } from "../../support/Programs.ts"
 import { buildEcho, identity, launch } from "./Launched.ts"
@@ -117,28 +119,32 @@ needs(["node-22", "node-24"], "the server on later versions of Node", (...nodes)
     expect(await exited).toBe(0)
   })
 
-  test.each([process.execPath, ...nodes])("reads no call that a stranger sends at once (%#)", async (node) => {
-    const { call, send, exited, socket, stderr } = await launch(providers.echo, {}, { node })
-    const { key, pem } = identity()
-    for (const own of [{}, { key, cert: pem }]) {
-      const createConnection = () =>
-        Tls.connect({ path: socket, ALPNProtocols: ["h2"], rejectUnauthorized: false, ...own })
-      const session = Http2.connect("https://localhost", { createConnection }).on("error", () => {})
-      const stream = session.request({ ":method": "POST", ":path": "/plugin.GRPCController/Shutdown" })
-      await new Promise((closed) =>
-        stream
-          .on("error", () => {})
-          .on("close", closed)
-          .resume()
-          .end(Buffer.alloc(5))
-      )
-      session.destroy()
+  test.each([process.execPath, ...nodes, "Bun"])(
+    "reads no call that a stranger sends at once (%#)",
+    async (runtime) => {
+      const node = runtime === "Bun" ? (await Bun.get(Header.host)).path : runtime
+      const { call, send, exited, socket, stderr } = await launch(providers.echo, {}, { node })
+      const { key, pem } = identity()
+      for (const own of [{}, { key, cert: pem }]) {
+        const createConnection = () =>
+          Tls.connect({ path: socket, ALPNProtocols: ["h2"], rejectUnauthorized: false, ...own })
+        const session = Http2.connect("https://localhost", { createConnection }).on("error", () => {})
+        const stream = session.request({ ":method": "POST", ":path": "/plugin.GRPCController/Shutdown" })
+        await new Promise((closed) =>
+          stream
+            .on("error", () => {})
+            .on("close", closed)
+            .resume()
+            .end(Buffer.alloc(5))
+        )
+        session.destroy()
+      }
+      expect((await call("GetMetadata")).resources).toEqual([{ name: "echo_thing" }])
+      await send("/plugin.GRPCController/Shutdown")
+      expect(await exited).toBe(0)
+      expect(stderr()).not.toMatch(/Uncaught|Unhandled/)
     }
-    expect((await call("GetMetadata")).resources).toEqual([{ name: "echo_thing" }])
-    await send("/plugin.GRPCController/Shutdown")
-    expect(await exited).toBe(0)
-    expect(stderr()).not.toMatch(/Uncaught|Unhandled/)
-  })
+  )
 
   test.each(nodes)("lets a running apply reply with its object after SIGTERM (%#)", async (node) => {
     const { call, child, stderr } = await launch(providers.echo, {}, { node })
