@@ -1,23 +1,8 @@
-/**
- * The provider of `Pet.ts` with 300 more types that no plan uses, and one as deep as `aws_wafv2_web_acl`: about 10,000
- * attributes in 10,000 blocks, made of a few dozen declarations that hold one another.
- */
+/** The provider of `DeepType.ts`, with 300 more types that no plan uses. */
 import * as Schema from "effect/Schema"
-import { Attribute, Block, Provider, Resource } from "plansafe"
+import { Attribute, Provider, Resource } from "plansafe"
+import { deep, each, handlers, id, text } from "./DeepType.ts"
 import { pet } from "./Pet.ts"
-
-const each = <A>(prefix: string, count: number, make: () => A): Record<string, A> =>
-  Object.fromEntries(Array.from({ length: count }, (_, index) => [`${prefix}${index}`, make()]))
-
-const text = () => Attribute.optional(Schema.String)
-const flag = () => Block.one({})
-const id = () => Attribute.computed(Schema.String, { description: "Given by the service." })
-const handlers = {
-  create: () => ({ id: "one" }),
-  read: <State>(state: State) => state,
-  update: () => {},
-  delete: () => {}
-}
 
 /** A dozen attributes, as the median type of hashicorp/aws has. */
 const ordinary = (index: number): Resource.Resource =>
@@ -33,35 +18,6 @@ const ordinary = (index: number): Resource.Resource =>
     },
     handlers
   )
-
-const pattern = Block.one({ ...each("text", 2, text), all: flag() })
-const fieldToMatch = Block.one({
-  ...each("whole", 4, flag),
-  ...each("named", 9, () => Block.one({ name: text() })),
-  ...each("matched", 2, () => Block.one({ ...each("text", 3, text), pattern }))
-})
-const leaves = {
-  ...each("match", 6, () =>
-    Block.one({ text: text(), field: fieldToMatch, transformation: Block.set(each("text", 2, text)) })
-  ),
-  ...each("reference", 4, () => Block.one({ text: text(), forwarded: Block.one(each("text", 2, text)) }))
-}
-
-const statement = (depth: number): Parameters<typeof Block.one>[0] => {
-  if (depth === 0) return leaves
-  const inner = Block.one({ statement: Block.list(statement(depth - 1)) })
-  return { ...leaves, and: inner, or: inner, not: inner }
-}
-
-const scoped = Block.one({ name: text(), scope: Block.one(statement(2)) })
-const deep = Resource.make(
-  "acl",
-  {
-    id: id(),
-    rule: Block.set({ name: text(), statement: Block.one({ ...statement(3), managed: scoped, rated: scoped }) })
-  },
-  handlers
-)
 
 export default Provider.make("random", {
   resources: [pet, deep, ...Array.from({ length: 300 }, (_, index) => ordinary(index))]

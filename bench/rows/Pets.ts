@@ -48,17 +48,18 @@ export const pets: Row = async (programs, rounds) => {
   ]
 }
 
-/** The second line tells the provider's share from the CLI's, which converts and checks the whole schema. */
+/** The processor time tells the provider's share from the CLI's, which converts and checks the whole schema. */
 export const manyTypes: Row = async (programs, rounds) => {
   await using cli = await Cli.open(programs)
-  const both = [
+  const all = [
     programs.packaged("our random_pet among 301 other types", "bench/providers/ManyTypes.ts"),
-    ours(programs)
+    ours(programs),
+    programs.packaged("our random_pet and the deep type", "bench/providers/DeepType.ts")
   ]
-  const metered = await Promise.all(both.map((program) => cli.metered(program, "random", Cli.pets(1))))
+  const metered = await Promise.all(all.map((program) => cli.metered(program, "random", Cli.pets(1))))
   const costs = await alternate(rounds, metered, (module) => Cli.planNew(module, 1))
   return [
-    ...(await plans(cli, both, 1, rounds * 2, 1.3)),
+    ...(await plans(cli, all, 1, rounds * 2, 1.3)),
     ...lines("The provider's processor time in it", metered, (module) => costs(module).map(({ time }) => time))
   ]
 }
