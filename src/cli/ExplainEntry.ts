@@ -7,7 +7,7 @@ import * as StandIn from "../server/command/StandIn.ts"
 import * as Entry from "./Entry.ts"
 
 export const run = async (entry: string, options: Options, refuse: Misused): Promise<void> => {
-  // After a slip in --set, ENTRY may be the secret that was meant for it, and a failure to load would quote that.
+  // After a mistake in --set, ENTRY may be the secret that was meant for it, and a failure to load would quote that.
   StandIn.entries(options, refuse)
   if (entry.includes("=") && !existsSync(entry)) refuse("ENTRY is the provider's module. Put --set before name=value.")
   const { provider, internals } = await Entry.load(entry)

@@ -21,7 +21,7 @@ const spelled = (shape: Field.Shape, value: Value.Value): Value.Value =>
 const checked = (answer: Tier.Answer, { path, field }: Place): Tier.Answer => {
   if (answer.problem) return answer
   const value = spelled(field.shape, Tier.read(answer))
-  const [problem] = Invariants.ofField({ field, value, path, anchor: path, hidden: false, secret: field.holdsSecret })
+  const [problem] = Invariants.ofField({ field, value, path, hidden: false, secret: field.holdsSecret })
   return { ...answer, ...Tier.answer(answer.origin, value, problem && { problem }) }
 }
 

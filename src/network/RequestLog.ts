@@ -42,7 +42,9 @@ export const from =
       })
     })
 
-/** Not `none`, which would vouch for a request that may have been queued by a gate's handler. */
+/**
+ * The labels of a request that comes from no call. Its gate is not `none`, since a gate's handler may have queued it.
+ */
 const nobody: Sender = { type: "unknown", operation: "unknown", gate: "unknown" }
 
 const methodOf = (...[input, init]: Parameters<typeof fetch>): string => {

@@ -38,7 +38,7 @@ export const launch = (provider: Provider, version?: string): Effect.Effect<Sess
     const stopped = Effect.andThen(Deferred.await(stopping), Effect.sleep(stopGrace))
     let runtime: Runtime.Runtime | undefined
     let scrub = Scrubber.scrubber([])
-    /** The warnings that the CLI has shown for Prepare, which Configure does not repeat. */
+    /** The warnings that the CLI has shown for ValidateProviderConfig, which ConfigureProvider does not repeat. */
     let shown: ReadonlySet<string> = new Set()
     const release = { name, version, cliVersion: undefined as string | undefined }
     const launched: Call.Launched = {

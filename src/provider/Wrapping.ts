@@ -1,4 +1,4 @@
-/** Declares a provider that stands in front of a released one, its child. `wrap/` is what runs it. */
+/** Declares a provider that stands in front of a released one, its child. `server/wrap/` is what runs it. */
 import * as Addresses from "../config/Addresses.ts"
 import type * as ProviderConfig from "../config/ProviderConfig.ts"
 import { fieldOf } from "../config/Resolver.ts"

@@ -26,7 +26,7 @@ type Keyed = Pick<Opened, "private">
 export interface EphemeralResourceCalls extends Described {
   validate(request: { readonly config: Value }): Reply
   open(request: { readonly config: Value } & Deferrable): Reply<Opened>
-  /** Gives the key back, even when it fails: OpenTofu closes with those of the last renewal. */
+  /** Gives the key back, even when it fails: OpenTofu closes with the private bytes of the last renewal. */
   renew(request: Keyed): Reply<Keyed & Pick<Opened, "renewAt">>
   close(request: Keyed): Reply
 }

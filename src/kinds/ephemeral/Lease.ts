@@ -36,7 +36,7 @@ export interface Lease {
   opening(open: Handler | undefined): Handler
   /** When the next renewal is due. */
   due(): Date | undefined
-  /** Each takes the call that asks for it, which gets the warnings. */
+  /** `renew` and `close` take the `warn` of the call that asks for them, so that warnings go into its reply. */
   renew(warn: Call["warn"]): Step<void>
   close(warn: Call["warn"]): Step<void>
   /** Waits for an `open` that was cut off and is still running, and for the releases that it gives after the close. */
@@ -62,7 +62,7 @@ export const make = (call: Call, config: Value, gate: Gate | undefined): Lease =
 
   const until = (stopped: Effect.Effect<void>): Call => ({ ...call, runtime: { ...call.runtime, stopped } })
   const patient = until(Effect.flatMap(call.runtime.stopped, () => (orphan ? Effect.sleep(orphanGrace) : Effect.void)))
-  // Ctrl-C ends other operations, and is a reason for these.
+  // Ctrl-C must not cut off a renewal or a close: the lease has to be released all the same.
   const lasting = until(Effect.never)
   const run = (name: Timeouts.Operation, asking: Call["warn"], handler: Handler): Step<void> =>
     Operation.run(lasting, name, config, ({ invoke }) => {

@@ -8,7 +8,7 @@ import * as Effect from "effect/Effect"
 import type * as Diagnostic from "../../model/diagnostic/Diagnostic.ts"
 import * as Timeouts from "../runtime/Timeouts.ts"
 
-/** A type, as far as the wait goes. */
+/** The part of a call that holds the `appearsWithin` option. */
 interface Lagging {
   readonly definition: { readonly options: object }
 }
@@ -41,8 +41,9 @@ export const limit = (call: Lagging, awaited: Awaited): string => {
 }
 
 /**
- * Repeats `read` while `again` says so, for `limit` milliseconds after `first`. Pauses grow to 2 s, or with no limit
- * to 8 s. A test hurries neither that wait, nor the `own` milliseconds that the author has asked for.
+ * Repeats `read` while `again` says so, for `limit` milliseconds after `first`. Pauses grow to 2 s, or with no limit to
+ * 8 s. `LongestWait` shortens only a wait that has a limit, and never to less than `own`, the milliseconds that the
+ * author has asked for.
  */
 export const poll = <A, E>(
   first: A,
@@ -57,7 +58,8 @@ export const poll = <A, E>(
       limit === Infinity ? [1, 8000] : [Math.min(1, Math.max(yield* LongestWait, own) / limit), 2000]
     let result = first
     for (let paused = 0, pause = 100; again(result); pause = Math.min(pause * 2, longest)) {
-      // The pauses count too, so that a test's clock which skips them and keeps the time does not spin.
+      // The pauses are added up as well, or the loop would never end under a test's clock that skips them and stands
+      // still.
       const left = limit - Math.max(paused, ((yield* Clock.currentTimeMillis) - start) / pace)
       if (left <= 0) break
       yield* Effect.sleep(Math.min(pause, left) * pace)

@@ -25,7 +25,7 @@ const goesUnsaid = (field: Field.Field, value: Value.Value): boolean => {
   return usual !== undefined && Equality.equals(shape.type, value, usual)
 }
 
-/** The object with the defaults written out that a rule about presence asks for, since to it a default is not set. */
+/** A rule about presence takes a default for not set, so this writes out the defaults that the rule needs to pass. */
 const withDemanded = ({ fields }: Field.ObjectShape, rule: Rule<never>, object: Value.Value): Value.Value => {
   if (!["required-with", "at-least-one", "exactly-one"].includes(rule.kind)) return object
   const unset = rule.members.filter((name) => !Walk.isWritten(fields.get(name) as Field.Field, Value.get(object, name)))

@@ -20,7 +20,7 @@ import * as PrivateData from "./PrivateData.ts"
 import type { ResourceCall } from "./ResourceDefinition.ts"
 import type { ImportRequest, Stored } from "./ResourceRequests.ts"
 
-/** A function that splits an id seldom checks it, so what it makes of a wrong one is most often the operator's to mend. */
+/** An import function seldom checks its id, so an invalid result most often means that the operator's id is wrong. */
 const wrongForm = (type: string, id: string, { path, reason }: Plain.Problem): string =>
   `The id ${Prose.quote(id)} may have the wrong form. In what the provider made of it, ${Prose.sentence(`${Path.format(path) || "the result"} ${reason}`)}\n\nCompare it with the documentation of ${type}. If its form is right, report this to the provider's authors.`
 

@@ -47,7 +47,8 @@ export const move = (
     )
     if (state === null)
       return yield* Effect.fail(Diagnostic.failure(`Cannot move ${from} to ${type}`, "Its stored state is empty."))
-    // Of a type with another schema, all that still holds is that SDKv2 stored its zeros.
+    // After a conversion the private state describes another schema, so it is dropped. SDKv2's is kept, because it says
+    // that zeros were stored for nulls.
     const kept = convert === undefined || Private.isFromSdkV2(request.private)
     return { state, private: kept ? request.private : new Uint8Array() }
   })

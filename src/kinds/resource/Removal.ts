@@ -1,7 +1,8 @@
 /**
  * Keeps to what a plan said about a gated property that leaves the configuration: it is cleared on the service if the
- * gate is open, and only forgotten if it is closed. The planned value is null either way, and the first plan's private
- * bytes never reach an update. Those of its refresh do, so the refresh records the gate and every plan goes by that.
+ * gate is open, and only forgotten if it is closed. The planned value is null either way, so the choice must travel in
+ * private state. An update gets the private state of the refresh and never that of the first plan, so the refresh
+ * records whether the gate was open, and every plan goes by that record.
  */
 
 import type { Decision } from "../../config/Decision.ts"

@@ -136,7 +136,7 @@ export const upgrade = (
       const detail = `The stored ${Path.format(rounded.path)} ${rounded.reason}. The state is untouched. ${ProviderFault.advice} They can declare the attribute as Schema.BigDecimal.`
       return yield* unreadable(type, detail)
     }
-    // The record of gates goes with the last of them, when all that they held has graduated.
+    // `provider_gates` leaves the schema with the type's last gate, which is no loss to warn of.
     const names = [...new Set(dropped(shape, migrated))].filter((name) => name !== GateRecord.attribute)
     if (names.length > 0) {
       const detail = `${Prose.are(names)} in its state, but not in this provider's schema. An apply drops what was stored there; the object itself is not changed.`

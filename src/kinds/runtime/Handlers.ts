@@ -32,7 +32,7 @@ type HandlerName = "create" | "read" | "update" | "delete" | "write" | "import"
 
 type GateName<G> = Exclude<keyof G, HandlerName | keyof Lifecycle<unknown, unknown> | keyof WholeType>
 
-/** The same for a kind with one handler, and one more under each gate's name. */
+/** Like `Requirements`, for a kind with one handler, and one more under each gate's name. */
 export type RequirementsOf<Name extends string, S, G> = [S, G] extends [unknown, unknown]
   ? Each<S, Name> | { [K in GateName<G>]: Each<G[K], Name> }[GateName<G>]
   : never

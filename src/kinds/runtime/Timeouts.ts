@@ -53,7 +53,6 @@ export const block = (offered: ReadonlyArray<Operation>, defaults?: Defaults): D
   defaults ? declare(offered, defaults) : usualBlock(offered)
 
 export interface Limit {
-  readonly operation: Operation
   readonly text: string
   readonly millis: number
 }
@@ -62,5 +61,5 @@ export const of = (value: Value.Value, operation: Operation, defaults: Defaults 
   const written = (name: string) => Value.get(Value.get(value, attribute), name)
   const choices = [written(operation), written("default"), defaults[operation], defaults.default]
   const text = choices.find((one): one is string => typeof one === "string" && millis(one) !== undefined) ?? usual
-  return { operation, text, millis: millis(text) as number }
+  return { text, millis: millis(text) as number }
 }

@@ -84,7 +84,7 @@ const isAboutPresence = ({ kind }: Rule<never>): boolean =>
   ["conflicts", "exactly-one", "at-least-one", "required-with", "required-if"].includes(kind)
 
 /**
- * `prior` is null for a new object. Nothing is ratcheted for one that is `replacing`.
+ * `prior` is null for a new object. A failing value that `prior` already has passes, unless the plan is `replacing`.
  *
  * Beside a prior state, `config` may not be what the operator wrote: `ignore_changes` copies values into it, or takes
  * computed ones out. So a rule about which attributes are set is left to a call that has the real configuration: an

@@ -33,7 +33,7 @@ export const merge = (field: Field.Field, base: Value.Value, result: Result, sid
   const known = Value.isKnown(base)
   if ((known && side.filling) || !isWhole(result)) return base
   const fits = (a: Value.Value, b: Value.Value): boolean => Matching.fits(field.shape, a, b, side.text)
-  // A read that leaves a zero out never gets here, so one that says null means it.
+  // A zero that a read leaves out is kept by `Replies.hear`, so an explicit null here means that the value was cleared.
   const cleared = side.reading && result === null && !side.leftOut
   const zeroIsNull =
     field.mode !== "computed" &&

@@ -93,7 +93,10 @@ const telling = (known: object, among: object = keys): Private => {
 export const encode = (known: Private): Uint8Array =>
   Buffer.from(JSON.stringify({ plansafe: format, ...telling(known) }))
 
-/** Without what only one plan relied on. A refused delete can leave that in state, where it must not bind a later plan. */
+/**
+ * Drops the keys that are about one plan. A refused delete can leave them in state, where they must not bind a later
+ * plan.
+ */
 export const ofObject = (known: Private): OfObject => telling(known, objectKeys)
 
 /** The bytes for `next`. If that says nothing new they stay as they came, even those of a provider on another SDK. */

@@ -21,11 +21,12 @@ export interface Manners {
   readonly from?: "read" | "write" | "import" | undefined
   /** No plan binds the result, so a computed attribute may go from null to empty. */
   readonly reading?: boolean
-  /** If given, a key that is left out is empty, unless this says that its value so far stays. */
+  /** If given, a key that the result leaves out counts as empty. Where this returns true, its value so far stays. */
   readonly keeps?: ((field: Field.Field, base: Value.Value, inLeftOut: boolean) => boolean) | undefined
   /**
-   * Whether a null in the result equals a `false` or `0` so far, unless a read spells it out. `and back` adds the reverse,
-   * and `always` even a null that is spelt out.
+   * Where null and a zero count as the same value. With `in the result`, a null in the result matches a zero so far,
+   * unless a read returned that null explicitly. With `and back`, a zero in the result also matches a null so far. With
+   * `always`, both hold, even for an explicit null.
    */
   readonly zeroIsNull?: "in the result" | "and back" | "always" | undefined
   /** Inside an object that was left out, whose members the merge hands down as nulls. */
@@ -37,7 +38,10 @@ export interface Heard extends Manners {
   readonly result: Result
 }
 
-/** Only the write that leaves an unread attribute unknown shows it. An update's checkpoint is laid over prior values. */
+/**
+ * The service shows an unread value only in its reply to the write that makes it, for which the plan has an unknown. An
+ * update's checkpoint is laid over prior values and not over the plan, so there `volatile` marks such a value.
+ */
 const unread = ({ options }: Field.Field, base: Value.Value, result: Result, { from, reading }: Manners): Result =>
   from === "write" && (Value.isUnknown(base) || (reading && options.volatile)) ? result : Value.missing
 
@@ -78,7 +82,7 @@ const isImplied = ({ shape, options: { implied } }: Field.Field, result: Result)
   Value.isKnown(result) &&
   Equality.equals(shape.type, result, Plain.fromPlain(shape, implied, { problems: [] }))
 
-/** The result for `field`, and the manners that hold inside it. */
+/** The result for `field` as it is to be merged, and the options that change for the values inside it. */
 export const hear = (field: Field.Field, base: Value.Value, given: Result, manners: Manners): Heard => {
   const { options } = field
   if (manners.from === undefined) return { result: given }
@@ -105,7 +109,7 @@ export const hear = (field: Field.Field, base: Value.Value, given: Result, manne
   return { result: withoutExtraKeys(field, given, isOurs) }
 }
 
-const ignoresKeys = Field.anywhere(({ options }) => options.ignoreExtraKeys)
+export const ignoresKeys: (shape: Field.Shape) => boolean = Field.anywhere(({ options }) => options.ignoreExtraKeys)
 
 /**
  * The result without the extra keys that no element has in `base`. `hear` would drop them too, but only after elements

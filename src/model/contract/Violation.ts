@@ -1,6 +1,6 @@
 /**
  * What the checks in this folder return, and the helpers that collect it. A violation says where a plan or a result
- * breaks the CLI's rules, with both values, and whether they are secret. `runtime/` words it as a diagnostic.
+ * breaks the CLI's rules, with both values, and whether they are secret. `ProviderFault.ts` words it.
  */
 import type * as Wire from "../schema/Wire.ts"
 import type { Path, Step } from "../value/Path.ts"

@@ -171,8 +171,6 @@ export interface Site<L extends Value.Marker = never> {
   readonly field: Field.Field
   readonly value: Value.Value<L>
   readonly path: Path
-  /** The part of the path that names the same place in any value: it ends at the first set or unknown parent. */
-  readonly anchor: Path
   /** Whether a parent is unknown, so that this place may not exist at all. */
   readonly hidden: boolean
   /** Whether the CLI could print a secret if a diagnostic pointed at this line. */
@@ -193,23 +191,19 @@ export const visit = <L extends Value.Marker = never>(
     if (see(site) === false || object === undefined) return
     // An attribute is printed whole, but each line of a block stands alone.
     const secret = site.secret && !top && !Field.isBlock(site.field)
-    const fieldsOf = (parent: Value.Value<L>, path: Path, anchor: Path | undefined): void => {
+    const fieldsOf = (parent: Value.Value<L>, path: Path): void => {
       if (parent === null) return
       const hidden = site.hidden || Value.isOpen(parent)
-      const fixed = anchor ?? (hidden ? path : undefined)
       for (const [name, field] of object.fields) {
-        const inner = [...path, name]
         const value = Value.get(parent, name)
-        enter({ field, value, path: inner, anchor: fixed ?? inner, hidden, secret: secret || field.holdsSecret }, false)
+        enter({ field, value, path: [...path, name], hidden, secret: secret || field.holdsSecret }, false)
       }
     }
     const { shape } = site.field
-    const cut = site.anchor.length < site.path.length || shape.kind === "set" ? site.anchor : undefined
-    if (shape === object || Value.isOpen(site.value)) fieldsOf(site.value, site.path, cut)
-    else
-      for (const [key, element] of Value.members(site.value)) fieldsOf(element, [...site.path, step(shape, key)], cut)
+    if (shape === object || Value.isOpen(site.value)) fieldsOf(site.value, site.path)
+    else for (const [key, element] of Value.members(site.value)) fieldsOf(element, [...site.path, step(shape, key)])
   }
-  enter({ field: root, value, path: [], anchor: [], hidden: false, secret: root.holdsSecret }, true)
+  enter({ field: root, value, path: [], hidden: false, secret: root.holdsSecret }, true)
 }
 
 /**

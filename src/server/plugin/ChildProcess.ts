@@ -76,7 +76,7 @@ const start = async (options: Options, onPort: boolean, killed: AbortSignal): Pr
     stdio: ["ignore", "pipe", "pipe"]
   })
   const unwatch = child.pid === undefined ? () => {} : watch(child.pid, folder)
-  /** From the start of a panic, or else the last few that are no log records. */
+  /** What a crash report quotes: the first few lines that are no log records. A panic starts the list anew. */
   let words: Array<string> = []
   const hear = (line: string): void => {
     log(line)

@@ -101,7 +101,8 @@ export const runWith = (open: Open, only?: number): void => {
   start(output, open, only).catch(async (error) => {
     const reason = Output.describe(error)
     process.stderr.write(`${reason}\n`)
-    // The CLI shows what stands in place of the handshake, and keeps stderr for its log. A bar would make it one.
+    // The CLI shows what stands in place of the handshake, and keeps stderr for its log. A `|` would make the text read
+    // as a handshake.
     if (!Handshake.isByHand(process.env)) await output.announce(`${reason.replace(/[|\s]+/g, " ")}\n`).catch(() => {})
     process.exit(1)
   })

@@ -38,7 +38,6 @@ export interface Doubts {
 const isUnseen = ({ options }: Field.Field): boolean => options.unread === true || options.ignoreExtraKeys === true
 
 const hasUnseen = Field.anywhere(({ options }) => options.unread || options.ignoreExtraKeys)
-const ignoresKeys = Field.anywhere(({ options }) => options.ignoreExtraKeys)
 const hasReplace = Field.anywhere(({ options }) => options.replace)
 
 /** What to record of a new object. Only its creator knows that a null there means "not set". */
@@ -170,7 +169,7 @@ export const withoutGuesses = (
 
 /**
  * The plan as if nothing were adopted, to compare with the prior state. A value with a `replace` function can be
- * updated, so it is left out only for the question of what is `replaced`, and counts among what is `sent`.
+ * updated, so it counts as adopted when the question is what is `replaced`, and as a change when it is what is `sent`.
  */
 export const without = (
   doubts: Doubts,
@@ -186,8 +185,9 @@ export const without = (
   )
 
 /**
- * Where a value would be adopted on nobody's word. An object has what its create required, and the configuration that
- * it is `fresh`ly imported into says what it has in an attribute that is never shown.
+ * The places where a value would be adopted with nothing to show that the object has it. Two cases need no proof: a
+ * required attribute, which the create must have set, and an unread one straight after an import (`fresh`), when the
+ * configuration is taken to describe the object.
  */
 export const unproven = (
   doubts: Doubts,
@@ -224,4 +224,4 @@ export const into = (doubts: Doubts, planned: Value.Value, prior: Value.Value): 
 
 /** Whether a read can check what was adopted, as it can a key that is no longer ignored. */
 export const isCheckable = (shape: Field.ObjectShape, prior: Value.Value, adopted: Value.Value): boolean =>
-  ignoresKeys(shape) && !Equality.equals(shape.type, prior, adopted)
+  Replies.ignoresKeys(shape) && !Equality.equals(shape.type, prior, adopted)

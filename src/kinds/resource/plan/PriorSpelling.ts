@@ -51,9 +51,9 @@ const respeller = (shape: Field.Shape, priors: ReadonlyArray<Value.Value>, text:
 }
 
 /**
- * Of elements that would become one, all but one stay as they are written, since the CLI counts them. One must still
- * take the prior spelling: the first plan promised it, while the others may have been unknown. They go last, so that
- * the prior element pairs with that one.
+ * Respelling can make several elements of a set equal, and the CLI would then count too few. So one of them takes the
+ * prior spelling, which the first plan promised while the others may have been unknown. The others stay as they are
+ * written and go last, so that the prior element pairs with the respelled one.
  */
 const apart = (shape: Field.Shape, written: Drafts, respelled: Drafts): Drafts => {
   if (respelled.every((element, at) => element === written[at])) return written

@@ -1,6 +1,6 @@
 /**
  * Between JSON text and values with no type. `JSON.parse` would round a long number to a double, so this keeps every
- * digit. `Json.ts` adds the types.
+ * digit. `ValueJson.ts` adds the types.
  */
 import * as LosslessJson from "lossless-json"
 import * as Limits from "../Limits.ts"
