@@ -67,13 +67,13 @@ export interface Origin {
 /** As the author wrote it, such as `read` or `beta.write`. */
 export const nameOf = ({ name, gate }: Origin): string => (gate ? `${gate.name}.${name}` : name)
 
-const mannersOf = ({ definition }: Call, { name }: Origin): Replies.Manners => ({
+const interpretationOf = ({ definition }: Call, { name }: Origin): Replies.Interpretation => ({
   from: name === "import" || name === "read" ? name : "write",
   zeroIsNull: definition.kind.managed ? "in the result" : undefined
 })
 
 /** Whether the place is in an unread attribute that is not taken from this result. Its mask may have any type. */
-const isIgnored = (shape: Field.Shape, base: Value.Value, path: Path, { from }: Replies.Manners): boolean =>
+const isIgnored = (shape: Field.Shape, base: Value.Value, path: Path, { from }: Replies.Interpretation): boolean =>
   Walk.along(shape, path).some(([, { options }]) => options.unread) &&
   !(from === "write" && Value.isUnknown(Walk.at(base, path)))
 
@@ -97,14 +97,14 @@ export const merge = (
   const misspellings: Array<Plain.Misspelling> = []
   const given = Plain.fromPartial(shape, result ?? {}, { problems: found, misspellings })
   const typed = finite(shape, given, found)
-  const manners = mannersOf(call, handler)
-  const problems = found.filter(({ path }) => !isIgnored(shape, base, path, manners))
+  const interpretation = interpretationOf(call, handler)
+  const problems = found.filter(({ path }) => !isIgnored(shape, base, path, interpretation))
   const usable = problems.length > 0 ? withNumbersAsText(shape, typed, result) : typed
   const typedResult = Replies.withKnownKeys(shape, base, usable)
   call.conceal(typedResult)
   return {
     state: sides.reduce(
-      (value: Value.Value, side) => Merge.merge(shape, value, typedResult, { ...manners, ...side }),
+      (value: Value.Value, side) => Merge.merge(shape, value, typedResult, { ...interpretation, ...side }),
       base
     ),
     problems: [...problems, ...Misspelling.problems(call.definition, misspellings, sides)]

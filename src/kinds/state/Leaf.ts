@@ -9,12 +9,12 @@ import * as Walk from "../../model/schema/Walk.ts"
 import * as Zero from "../../model/schema/Zero.ts"
 import * as Equality from "../../model/value/Equality.ts"
 import * as Value from "../../model/value/Value.ts"
-import type { Manners } from "./Replies.ts"
+import type { Interpretation } from "./Replies.ts"
 
 type Result = Value.Value<Value.Missing>
 
 /** The options of `Merge.Side` that bear on one attribute, and the equivalence that holds for it. */
-interface Side extends Manners {
+interface Side extends Interpretation {
   readonly filling?: boolean
   readonly text: Compare.Text
 }

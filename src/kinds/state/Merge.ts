@@ -25,7 +25,7 @@ export { distinct } from "./Leaf.ts"
 export type Result = Value.Value<Value.Missing>
 
 /** Which part of an object a result may change. With no option, all of it. */
-export interface Side extends Replies.Manners {
+export interface Side extends Replies.Interpretation {
   /** For the result of a gate's API: these fields alone. Which elements a collection has is for the stable API to say. */
   readonly only?: ReadonlySet<Field.Field> | undefined
   /** For the result of the stable API: everything but these. */
@@ -45,8 +45,6 @@ interface Walking extends Side {
 }
 
 type Pair = Walk.Pair<never, Value.Missing, Walking>
-
-const defaults = Defaults.assumed
 
 /**
  * Whether an object holds only defaults, empty values and computed ones. Services return such objects for a block that
@@ -88,7 +86,8 @@ const object = (
   side: Walking
 ): Value.Value => {
   // One that comes back only to hold gated values claims no others.
-  const before = base ?? (side.restoring || side.unconfirmed ? Field.blank(shape) : defaults(shape, Field.blank(shape)))
+  const before =
+    base ?? (side.restoring || side.unconfirmed ? Field.blank(shape) : Defaults.assumed(shape, Field.blank(shape)))
   const value = Value.isEntries(before)
     ? before
     : new Map(Array.from(shape.fields.keys(), (name) => [name, Value.get(before, name)]))
@@ -211,12 +210,12 @@ const many = (pair: Pair, field: Field.Field, shape: Field.ObjectShape, result: 
 const attribute = (pair: Pair, field: Field.Field): Value.Value => {
   const { value: base, context: outer } = pair
   if (field.options.writeOnly) return null
-  const { result, ...manners } = Replies.hear(field, base, pair.other, outer)
+  const { result, ...interpretation } = Replies.hear(field, base, pair.other, outer)
   if (Value.isMissing(result) || outer.except?.has(field) || (outer.only && !Field.holds(field, outer.only)))
     return base
   const side = {
     ...outer,
-    ...manners,
+    ...interpretation,
     only: outer.only?.has(field) ? undefined : outer.only,
     text: Compare.of(field, outer.text)
   }
@@ -225,7 +224,7 @@ const attribute = (pair: Pair, field: Field.Field): Value.Value => {
     const reorders = field.options.key && Value.isArray(result)
     return Leaf.merge(field, base, reorders ? inOrder(result, counterparts(field, base, result, side)) : result, side)
   }
-  const given = result ?? (field.fallback === null ? null : defaults(field.shape, field.fallback))
+  const given = result ?? (field.fallback === null ? null : Defaults.assumed(field.shape, field.fallback))
   return (Field.isSingle(field.shape) ? single : many)(pair, field, shape, given, side)
 }
 

@@ -16,7 +16,7 @@ import * as Value from "../../model/value/Value.ts"
 type Result = Value.Value<Value.Missing>
 
 /** How a result is to be understood. With no option, it is the library's own value and means what it says. */
-export interface Manners {
+export interface Interpretation {
   /** The kind of handler that returned it. */
   readonly from?: "read" | "write" | "import" | undefined
   /** No plan binds the result, so a computed attribute may go from null to empty. */
@@ -33,7 +33,7 @@ export interface Manners {
   readonly leftOut?: boolean
 }
 
-export interface Heard extends Manners {
+export interface Heard extends Interpretation {
   /** `missing` where the value so far is to stay. */
   readonly result: Result
 }
@@ -42,8 +42,12 @@ export interface Heard extends Manners {
  * The service shows an unread value only in its reply to the write that makes it, for which the plan has an unknown. An
  * update's checkpoint is laid over prior values and not over the plan, so there `volatile` marks such a value.
  */
-const unread = ({ options }: Field.Field, base: Value.Value, result: Result, { from, reading }: Manners): Result =>
-  from === "write" && (Value.isUnknown(base) || (reading && options.volatile)) ? result : Value.missing
+const unread = (
+  { options }: Field.Field,
+  base: Value.Value,
+  result: Result,
+  { from, reading }: Interpretation
+): Result => (from === "write" && (Value.isUnknown(base) || (reading && options.volatile)) ? result : Value.missing)
 
 /** What stands for a key that a read left out. */
 const emptied = (field: Field.Field, base: Value.Value): Result => {
@@ -83,14 +87,14 @@ const isImplied = ({ shape, options: { implied } }: Field.Field, result: Result)
   Equality.equals(shape.type, result, Plain.fromPlain(shape, implied, { problems: [] }))
 
 /** The result for `field` as it is to be merged, and the options that change for the values inside it. */
-export const hear = (field: Field.Field, base: Value.Value, given: Result, manners: Manners): Heard => {
+export const hear = (field: Field.Field, base: Value.Value, given: Result, interpretation: Interpretation): Heard => {
   const { options } = field
-  if (manners.from === undefined) return { result: given }
+  if (interpretation.from === undefined) return { result: given }
   // What is shown once is taken whole, whatever the attributes inside it say.
-  if (options.unread) return { result: unread(field, base, given, manners), from: undefined }
-  const { keeps } = manners
-  if (keeps && (Value.isMissing(given) || manners.leftOut)) {
-    if (!keeps(field, base, manners.leftOut === true))
+  if (options.unread) return { result: unread(field, base, given, interpretation), from: undefined }
+  const { keeps } = interpretation
+  if (keeps && (Value.isMissing(given) || interpretation.leftOut)) {
+    if (!keeps(field, base, interpretation.leftOut === true))
       return Field.hasFeatureDefault(field)
         ? { result: Defaults.assumed(field.shape, field.fallback), from: undefined }
         : { result: emptied(field, base), leftOut: true }

@@ -34,6 +34,7 @@ export interface Launched extends Child {
 
 const shutdownMillis = 1000
 const keptLines = 12
+const panic = /^(panic|fatal error): /
 
 /**
  * Ends the child and removes its folder if this process is killed, when no code of ours can run: the shell's read returns
@@ -76,12 +77,13 @@ const start = async (options: Options, onPort: boolean, killed: AbortSignal): Pr
     stdio: ["ignore", "pipe", "pipe"]
   })
   const unwatch = child.pid === undefined ? () => {} : watch(child.pid, folder)
-  /** What a crash report quotes: the first few lines that are no log records. A panic starts the list anew. */
+  /** What a crash report quotes: the last few lines that are no log records, or the first few of a panic. */
   let words: Array<string> = []
   const hear = (line: string): void => {
     log(line)
-    if (/^(panic|fatal error): /.test(line)) words = [line]
-    else if (words.length < keptLines && !/^\{|\[(TRACE|DEBUG|INFO|WARN)\]/.test(line)) words.push(line)
+    if (panic.test(line)) words = [line]
+    else if (!/^\{|\[(TRACE|DEBUG|INFO|WARN)\]/.test(line))
+      words = panic.test(words[0] ?? "") ? [...words, line].slice(0, keptLines) : [...words, line].slice(-keptLines)
   }
   createInterface({ input: child.stderr }).on("line", hear)
   const ended: Promise<Crash> = once(child, "close")

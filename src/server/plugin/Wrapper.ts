@@ -1,3 +1,4 @@
+/** Starts what answers the CLI in a wrapper: our own service, the link to the child, and the router between them. */
 import { readFileSync } from "node:fs"
 import * as Effect from "effect/Effect"
 import * as Definition from "../../kinds/runtime/Definition.ts"
@@ -64,7 +65,7 @@ const around = (
       child = starter.start(variables)
       return child
     },
-    // The spare plans while settings are unknown, and no variable may stand in for those.
+    // A second child, which is never configured, plans while settings are unknown, and no variable may stand in for those.
     () => starter.startSilent(ChildSettings.withValue(ChildSettings.variables(provider.declaration.root), undefined)),
     schema === undefined ? undefined : readFileSync(schema)
   )
