@@ -149,7 +149,8 @@ export const make = ({ shape, manners }: Design, wire: Wire, service: Service): 
       const { [ownLabel]: own = null, ...labels } = (body.labels ?? {}) as Tree
       Object.assign(body, { labels }, label && { [label]: own })
     }
-    if (gatedOnly && stored) checkStable(shape, body, stored)
+    // A PUT has to send the write-only value as it is now configured, whichever API it goes to.
+    if (gatedOnly && stored) checkStable(shape, method === "PUT" ? { ...body, key_wo: null } : body, stored)
     return { ...body, file }
   }
 
