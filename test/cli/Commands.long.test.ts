@@ -18,7 +18,7 @@ const failing: Readonly<Record<string, ReadonlyArray<string>>> = {
   dev: ["broken.ts", "--", "true"],
   build: ["broken.ts", "--out", "out"],
   package: ["broken.ts", "--out", "out", "--release", "1.0.0"],
-  gather: ["gather", ".", "--out", "out"],
+  gather: [".", "--out", "out"],
   docs: ["broken.ts", "--out", "out"],
   explain: ["broken.ts"],
   gates: ["broken.ts"],

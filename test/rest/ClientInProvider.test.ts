@@ -137,8 +137,6 @@ describe("other kinds", () => {
       await harness.invoke("lab_it", {}),
       await harness.plan({ resources: { "ephemeral.lab_it.it": {} } })
     ])
-      expect(diagnostics).toMatchObject([
-        { detail: expect.stringMatching(/may have carried it out\. The request was not sent again\.$/) }
-      ])
+      expect(diagnostics).toMatchObject([{ detail: expect.stringMatching(/may have carried it out\.$/) }])
   })
 })

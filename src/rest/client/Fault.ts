@@ -139,9 +139,9 @@ export const unrecorded = (fault: Fault, isObject: boolean, id?: string): Fault 
   if (!fault.mayHaveActed) return fault
   const what = fault.status === undefined ? "The reply to this request was lost" : "The reply leaves the outcome open"
   const advice = !isObject
-    ? `${what}, so the service may have carried it out. The request was not sent again.`
+    ? `${what}, so the service may have carried it out.`
     : id === undefined
-      ? `${what}, so the object may exist although it is not in the state. The request was not sent again. ${lookForIt}`
+      ? `${what}, so the object may exist although it is not in the state. ${lookForIt}`
       : `The object was created but is not in the state. Import it with \`terraform import ADDRESS ${id}\`.`
   return { ...fault, detail: `${fault.detail}\n\n${advice}` }
 }
