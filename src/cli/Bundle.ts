@@ -64,6 +64,12 @@ export const build = async (
   }
 }
 
+/** The inputs of a build that have code in its output, by esbuild's names for them. */
+export const usedInputs = (metafile: Esbuild.Metafile | undefined): ReadonlyArray<string> =>
+  Object.values(metafile?.outputs ?? {})
+    .flatMap(({ inputs }) => Object.entries(inputs))
+    .flatMap(([file, { bytesInOutput }]) => (bytesInOutput > 0 ? [file] : []))
+
 /** `source` and all that it imports, as one script. */
 export const make = async (entry: string, source: string, { standalone }: Options): Promise<string> => {
   const { outputFiles } = await build(entry, source, {
@@ -128,8 +134,7 @@ export const contents = async (entry: string, source: string): Promise<Contents>
     logOverride,
     loader: { ".node": "empty" }
   })
-  const outputs = Object.values(metafile?.outputs ?? {}).flatMap(({ inputs }) => Object.entries(inputs))
-  const used = new Set(outputs.flatMap(([file, { bytesInOutput }]) => (bytesInOutput > 0 ? [file] : [])))
+  const used = new Set(usedInputs(metafile))
   const imports = [...used].flatMap((file) => (metafile?.inputs[file]?.imports ?? []).map((one) => ({ ...one, file })))
   const requiring = await Promise.all(
     imports

@@ -41,9 +41,7 @@ const isTaken = (path: string): boolean =>
   existsSync(dirname(path)) &&
   readdirSync(dirname(path)).some((file) => file.toLowerCase() === basename(path).toLowerCase())
 
-type Refuse = Misused
-
-const named = (given: string, refuse: Refuse): string =>
+const named = (given: string, refuse: Misused): string =>
   nameOf(given) ??
   refuse(
     `"${given}" cannot name a provider. A name starts with a letter, has only a-z, digits and hyphens, ` +
@@ -109,7 +107,7 @@ const wrapping = async (
   directory: string,
   wrapped: string,
   given: string | undefined,
-  refuse: Refuse
+  refuse: Misused
 ): Promise<void> => {
   const child = await (await import("./Inspect.ts")).inspect(wrapped)
   const name = named(given ?? WrapperProject.nameOf(child) ?? basename(resolve(directory)), refuse)
@@ -145,7 +143,7 @@ const generating = async (directory: string, name: string, from: string, { beta,
     )
 }
 
-export const run = (directory: string, options: Options, refuse: Refuse): Promise<void> | void => {
+export const run = (directory: string, options: Options, refuse: Misused): Promise<void> | void => {
   if (options.from === undefined && (options.beta ?? options.type) !== undefined)
     refuse("--beta and --type need --from.")
   if (options.wrapped !== undefined) return wrapping(directory, options.wrapped, options.name, refuse)

@@ -28,10 +28,12 @@ const named: Readonly<Record<string, ReadonlyArray<RegExp>>> = {
 
 /** By Bun's names for them. */
 export const unused = async (modules: Modules, aot: boolean): Promise<ReadonlyArray<string>> => {
+  const always = notInNode.split(" ")
+  if (!aot) return always
   const compact = (text: string) => Esbuild.transform(text, { minifyWhitespace: true, legalComments: "none" })
   const code = (await Promise.all([...modules.values()].map(compact))).map(({ code }) => code).join("\n")
   const unnamed = Object.entries(named).flatMap(([part, uses]) => (uses.some((use) => use.test(code)) ? [] : [part]))
-  return [...notInNode.split(" "), ...(aot ? unnamed : [])]
+  return [...always, ...unnamed]
 }
 
 /**

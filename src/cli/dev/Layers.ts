@@ -80,10 +80,9 @@ export const write = async (entry: string, folder: string): Promise<string> => {
     banner: { js: `import "./library.mjs"\n${Bundle.banner(JSON.stringify(resolve(entry)))}` },
     plugins: [Plugins.builtins, fromTable(entry)]
   })
-  const modules = Object.values(metafile?.outputs ?? {})
-    .flatMap(({ inputs }) => Object.entries(inputs))
-    .filter(([name, { bytesInOutput }]) => name.startsWith(`${namespace}:`) && bytesInOutput > 0)
-    .map(([name]) => name.slice(namespace.length + 1))
+  const modules = Bundle.usedInputs(metafile)
+    .filter((name) => name.startsWith(`${namespace}:`))
+    .map((name) => name.slice(namespace.length + 1))
   const [text, textFile] = [await library(entry, modules.sort()), join(folder, "library.txt")]
   writeFileSync(textFile, text)
   writeFileSync(join(folder, "library.mjs"), await Launcher.reading(textFile, text))

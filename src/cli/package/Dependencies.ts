@@ -38,8 +38,7 @@ const packagesOf = (files: ReadonlyArray<string>): ReadonlyArray<Package> => {
 export const shipped = async (entry: string, source: string): Promise<ReadonlyArray<Package>> => {
   const options = { splitting: true, outdir: "modules", metafile: true, loader: { ".node": "empty" } } as const
   const { metafile } = await Bundle.build(entry, source, options)
-  const inputs = Object.values(metafile?.outputs ?? {}).flatMap(({ inputs }) => Object.entries(inputs))
-  return packagesOf(inputs.flatMap(([file, { bytesInOutput }]) => (bytesInOutput > 0 ? file : [])))
+  return packagesOf(Bundle.usedInputs(metafile))
 }
 
 /** An addon is found by a computed path, often inside a `try` where the bundler says nothing of it. */
