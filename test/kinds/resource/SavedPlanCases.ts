@@ -159,6 +159,17 @@ export const cases = (cli: string | undefined): void => {
     expect((await harness.plan(rotated)).changes).toEqual({ [at]: "create" })
   })
 
+  test("nor does a replacement that was not refreshed lose it, although it has no private state", async () => {
+    await using registry = await open(cli)
+    const { harness, writes } = registry
+    await harness.apply({ resources: item() })
+    expect(harness.state()[at]?.private).toHaveLength(0)
+    writes()
+    const config = { env: { REG_URL: `${home}/` }, resources: item({ name: "b" }) }
+    expect(said(await harness.apply(config, { refresh: false }))).toContain("REG_ACCEPT_EMPTY_TARGET=")
+    expect([writes(), Object.keys(harness.state())]).toEqual([[], [at]])
+  })
+
   test.each(["me:hunter2@db:3306", "https://me:hun/ter2@a.invalid"])(
     "the target %s is stored without its login",
     async (url) => {

@@ -158,15 +158,17 @@ export const plan = (given: ResourceCall, request: PlanRequest): Work<Planned> =
       yield* call.report([...checks.diagnostics, ...(replacing ? undecidedRules(checks.undecided) : [])])
 
     // The delete of a replacement gets the bytes of the create's first plan, so they carry both what that relies on
-    // and what is known of the old object. A tainted object's own bytes do not get this far.
+    // and what is known of the old object. A tainted object's own bytes do not get this far. That case is told by there
+    // being none, so the plan of an object that exists is always stamped.
     const successor = prior === null && {
       ...(request.private.length === 0 && { spelling: call.target.spelling }),
       ...Successor.record(call, needs, [...rules.reliedOn, ...checks.reliedOn], settingsRead)
     }
+    const encode = prior === null ? Private.encode : Private.stamped
     return {
       planned,
       replace,
-      private: Private.encode({ ...known, imported: undefined, hooked: replacing ? undefined : hooked, ...successor }),
+      private: encode({ ...known, imported: undefined, hooked: replacing ? undefined : hooked, ...successor }),
       deferred: verdict.outcome === "defer"
     }
   })
