@@ -99,7 +99,7 @@ export const modules = async (entry: string, source: string): Promise<ReadonlyMa
     // Only an addon that `--allow-unbundled` has let through gets this far.
     loader: { ".node": "empty" },
     banner: { js: packagedBanner },
-    plugins: [CreateRequire.confined, Plugins.requiredBuiltins, Plugins.keptNames]
+    plugins: [CreateRequire.confined, Plugins.requiredBuiltins, Plugins.noCollation, Plugins.keptNames]
   })
   return new Map(outputFiles.map(({ path, text }) => [basename(path), text]))
 }

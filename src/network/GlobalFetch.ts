@@ -7,11 +7,10 @@ let check: Check = () => {}
 /** Call it before the provider's modules load, since an SDK may keep the `fetch` that it finds then. */
 export const intercept = (): void => {
   const send = globalThis.fetch
-  const checked: typeof fetch = async (input, init) => {
+  globalThis.fetch = async (input, init) => {
     check(input, init)
     return send(input, init)
   }
-  globalThis.fetch = Object.assign(checked, send)
 }
 
 /** From now on, a request is not sent if `given` throws for it. */

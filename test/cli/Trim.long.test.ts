@@ -1,7 +1,7 @@
 /** What an executable that is compiled ahead of time keeps of Bun. */
 import { execFileSync } from "node:child_process"
 import { writeFileSync } from "node:fs"
-import { join } from "node:path"
+import { join, resolve } from "node:path"
 import { expect, test } from "vitest"
 import * as Bundle from "../../src/cli/Bundle.ts"
 import * as Trim from "../../src/cli/bundle/Trim.ts"
@@ -16,6 +16,19 @@ test("a provider as the library alone makes it names no interpreter, and no glob
   expect(code).toContain('globalThis["~effect/Fiber/currentFiber"]')
   expect(code).not.toContain("globalThis[currentFiberTypeId")
 })
+
+test("commander's help is sorted without collation tables, and an author's own sorting keeps them", async () => {
+  const folder = project({
+    "main.ts": `import { Command } from "${resolve("node_modules/commander/esm.mjs")}"
+      const help = new Command().configureHelp({ sortOptions: true }).option("--zone").option("--area").helpInformation()
+      console.log(help.match(/--\\w+/g).join(), ["z", "ä"].sort((a, b) => a.localeCompare(b, "de")).join())`
+  })
+  const modules = await Bundle.modules(join(folder, "main.ts"), `import "${Bundle.entryModule}"`)
+  expect([...modules.values()].join().match(/localeCompare/g)).toHaveLength(1)
+  const executable = join(folder, "compiled")
+  writeFileSync(executable, await Executable.compile(modules, Header.host, true), { mode: 0o755 })
+  expect(execFileSync(executable, { encoding: "utf8" })).toBe("--area,--help,--zone ä,z\n")
+}, 120_000)
 
 test("mysql2, which writes its row parsers at run time, keeps the interpreter", async () => {
   const modules = await Bundle.modules("examples/mysql/provider.ts", Bundle.main("1.0.0", undefined))

@@ -1,4 +1,5 @@
 /** How a bundle finds plansafe, Node's own modules and the names that it must keep. */
+import { readFile } from "node:fs/promises"
 import { isBuiltin } from "node:module"
 import { dirname, extname, join } from "node:path"
 import { fileURLToPath } from "node:url"
@@ -116,6 +117,16 @@ export const requiredBuiltins: Esbuild.Plugin = {
     )
     build.onLoad({ filter: /./, namespace: "builtin" }, ({ path }) => ({
       contents: `module.exports = process.getBuiltinModule(${JSON.stringify(path)})`
+    }))
+  }
+}
+
+/** commander sorts its help by the locale, for which Bun would keep 2.6 MB of collation tables in every executable. */
+export const noCollation: Esbuild.Plugin = {
+  name: "no-collation",
+  setup(build) {
+    build.onLoad({ filter: /[\\/]commander[\\/]lib[\\/](help|suggestSimilar)\.js$/ }, async ({ path }) => ({
+      contents: (await readFile(path, "utf8")).replace(/\.localeCompare\(((?:[^()]|\([^()]*\))*)\)/g, " < $1 ? -1 : 1")
     }))
   }
 }
