@@ -24,11 +24,11 @@ export type Method =
 /** Resolves once the connection has room for the next reply, which it has not while the CLI is behind with reading. */
 export type Send = (reply: Uint8Array) => Promise<void>
 
-/** What a wrapper puts behind the server's own methods. */
+/** What stands behind the server's own methods, and may still be loading when a call comes. */
 export interface Behind {
   method(path: string): Method | undefined
-  /** Opens the same call on the child. */
-  pass(headers: Http2.OutgoingHttpHeaders): Promise<Http2.ClientHttp2Stream>
+  /** In a wrapper, opens the same call on the child. */
+  pass?(headers: Http2.OutgoingHttpHeaders): Promise<Http2.ClientHttp2Stream>
 }
 
 export interface Grpc {
@@ -136,10 +136,11 @@ export const make = (
       return serve(stream, method)
     }
     // go-plugin's own services belong to one process, and through one of them the child's output would go unscrubbed.
-    if (behind === undefined || /^\/(plugin|grpc)\./.test(path))
+    const pass = /^\/(plugin|grpc)\./.test(path) ? undefined : (await behind)?.pass
+    if (pass === undefined)
       return fail(stream.resume(), new Status(codes.unimplemented, "The provider does not have this method."))
     const { ":authority": _, ":scheme": __, ...rest } = Object.fromEntries(Object.entries(headers))
-    await (await behind).pass(rest).then(
+    await pass(rest).then(
       (onward) => pipe(stream, onward),
       (error) => fail(stream, error)
     )

@@ -2,6 +2,7 @@
  * The life of the process that the CLI launches: listen on a socket, print the handshake, serve calls, and leave when
  * told to or orphaned. The CLI waits for the handshake at every launch, so Effect, gRPC and the provider load after it.
  */
+import { setImmediate } from "node:timers/promises"
 import * as GlobalFetch from "../../network/GlobalFetch.ts"
 import type { Protocol } from "../protocol/Protocol.ts"
 import type { Grpc, Method } from "./Grpc.ts"
@@ -108,14 +109,27 @@ export const runWith = (open: Open, only?: number): void => {
   })
 }
 
+/**
+ * Lets the event loop finish its turn, accept the CLI's connection, and answer the first message of TLS. The provider
+ * then loads while the CLI works on its signature.
+ */
+const afterGreeting = async (): Promise<void> => {
+  for (let turn = 0; turn < 3; turn++) await setImmediate()
+}
+
 export const run = (load: GrpcService.Load): void =>
   runWith(async ({ protocol, output, tls, control }) => {
-    const [{ make }, { open }] = await Promise.all([import("./Grpc.ts"), import("./GrpcService.ts")])
-    const service = open(protocol, load, output)
-    const server = make(new Map([...service.methods, ...control]), tls)
+    const { make } = await import("./Grpc.ts")
+    const opened = afterGreeting().then(async () => (await import("./GrpcService.ts")).open(protocol, load, output))
+    const server = make(
+      control,
+      tls,
+      opened.then(({ methods }) => ({ method: (path) => methods.get(path) }))
+    )
     return {
       take: server.take,
       drain: async () => {
+        const service = await opened
         await Promise.all([service.stop(), server.drain()])
         await service.close()
       }
