@@ -1,4 +1,5 @@
 /** Whether a handler's result is about the object that it was asked for. A 200 may hold nothing, an error or another object. */
+import { memoize } from "effect/Function"
 import * as Diagnostic from "../../model/diagnostic/Diagnostic.ts"
 import * as Compare from "../../model/schema/Compare.ts"
 import * as Field from "../../model/schema/Field.ts"
@@ -49,21 +50,19 @@ export const blank = (
   return [...fields].some(lacks) ? showsNothing(type) : undefined
 }
 
-/** The known attributes that stay the same for one object: those that the service chose, or else those that it is found by. */
-const keys = (
-  { definition: { own, options } }: Call,
-  object: Value.Value
-): ReadonlyArray<readonly [string, Field.Field]> => {
+type Named = ReadonlyArray<readonly [string, Field.Field]>
+
+const identifying = memoize(({ own, options }: Call["definition"]): Named => {
   const { import: how, identity } = options as { readonly import?: unknown; readonly identity?: unknown }
   const names = new Set(["id", ...(ImportId.names(how) ?? []), ...(Array.isArray(identity) ? identity : [])])
-  const named = [...own.shape.fields].filter(
-    ([name, { options }]) =>
-      names.has(name) &&
-      Value.openAsNull(Value.get(object, name)) !== null &&
-      !options.volatile &&
-      !options.unread &&
-      !options.gate
+  return [...own.shape.fields].filter(
+    ([name, { options }]) => names.has(name) && !options.volatile && !options.unread && !options.gate
   )
+})
+
+/** The known attributes that stay the same for one object: those that the service chose, or else those that it is found by. */
+const keys = ({ definition }: Call, object: Value.Value): Named => {
+  const named = identifying(definition).filter(([name]) => Value.openAsNull(Value.get(object, name)) !== null)
   const chosen = named.filter(([, field]) => Field.isComputed(field))
   return chosen.length > 0 ? chosen : named
 }

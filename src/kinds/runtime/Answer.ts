@@ -6,6 +6,7 @@
 import { randomUUID } from "node:crypto"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
+import { memoize } from "effect/Function"
 import * as Tracer from "effect/Tracer"
 import * as Diagnostic from "../../model/diagnostic/Diagnostic.ts"
 import * as Placeholder from "../../model/diagnostic/Placeholder.ts"
@@ -70,6 +71,11 @@ export interface Request<A> {
 /** Effect's own tracer, whose spans go nowhere. */
 const unheard = Context.get(Context.empty(), Tracer.Tracer)
 
+/** A server starts every call with one context, so the launch's services are laid over it once. */
+const over = memoize((services: Context.Context<never>) =>
+  memoize((ambient: Context.Context<never>) => Context.merge(ambient, services))
+)
+
 /** Gives the work its span, and its log records their labels. */
 const observed = <A>(work: Work<A>, shared: Shared, rpc: string, labels: Request<A>["labels"]): Work<A> => {
   const attributes = { ...labels, tf_rpc: rpc, tf_req_id: randomUUID() }
@@ -92,10 +98,12 @@ export const answer = <A>(
     const secrets = Scrubber.store()
     const reporter: Reporter = {
       warn: (warning) => void warnings.set(JSON.stringify(warning), warning),
-      report: (diagnostics) =>
-        diagnostics.some(Diagnostic.isError)
+      report: (diagnostics) => {
+        if (diagnostics.length === 0) return Effect.void
+        return diagnostics.some(Diagnostic.isError)
           ? Effect.fail(new Diagnostic.Failure(diagnostics))
-          : Effect.sync(() => diagnostics.forEach(reporter.warn)),
+          : Effect.sync(() => diagnostics.forEach(reporter.warn))
+      },
       conceal: (object, declared = root()) => {
         const found = Secrets.of(declared, object)
         secrets.add(found)
@@ -129,5 +137,7 @@ export const answer = <A>(
     const watch = Placeholder.watch(shared.placeholders, rpc, objects, (one) =>
       reporter.warn({ ...one, detail: reporter.scrub(one.detail) })
     )
-    return Effect.provideContext(replied, Context.add(shared.services, Placeholder.Current, watch))
+    return Effect.updateContext(replied, (ambient: Context.Context<never>) =>
+      Context.add(over(shared.services)(ambient), Placeholder.Current, watch)
+    )
   })

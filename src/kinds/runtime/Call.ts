@@ -1,5 +1,6 @@
 /** What the code of one call gets. An `offline` call needs no settings; a `configured` one first checks them and the target. */
 import * as Effect from "effect/Effect"
+import { memoize } from "effect/Function"
 import { targetName } from "../../config/Declaration.ts"
 import * as Needs from "../../config/Needs.ts"
 import * as Routing from "../../gates/Routing.ts"
@@ -81,6 +82,7 @@ export const serve = <D extends Definition>(launched: Launched, type: string, de
   }
   const isGuarded = definition.kind.managed && definition.targets.length > 0
   const needs = isGuarded ? [...definition.needs, targetName] : definition.needs
+  const waitsFor = memoize((resolved: Runtime["resolved"]) => Needs.waiting(resolved, needs))
   const labels = { [`tf_${definition.kind.noun.replaceAll(" ", "_")}_type`]: type }
   const offline: Served<D>["offline"] = ({ rpc, action, objects, fallback, pure = false }, work) =>
     Answer.answer(launched, { rpc, objects, fallback, pure, labels, root, summary: `Cannot ${action} ${type}` }, work)
@@ -111,7 +113,7 @@ export const serve = <D extends Definition>(launched: Launched, type: string, de
           definition,
           block: block(),
           runtime,
-          waitsFor: Needs.waiting(resolved, needs),
+          waitsFor: waitsFor(resolved),
           target,
           targetAs,
           scrubAll: (text) => launched.scrub(text, launched.secrets),

@@ -30,7 +30,7 @@ export const invariants = (
     const { field, value, path, secret } = site
     // Most attributes of most objects are unset, and then only a required one or a block can be wrong.
     if (site.hidden || (value === null && field.mode !== "required" && !Field.isBlock(field))) return false
-    const name = Path.format(path) || type
+    const name = (): string => Path.format(path) || type
     const line = secret ? undefined : path
     const add = (diagnostic: Diagnostic.Diagnostic) =>
       all.push({ kind: `${diagnostic.severity} ${Path.names(path)}`, diagnostic })
@@ -44,10 +44,10 @@ export const invariants = (
     if (!Walk.isWritten(field, value)) return false
     const { deprecated, writeOnly } = field.options
     if (deprecated !== undefined && !Value.isUnknown(value))
-      add(Diagnostic.warning(`${name} is deprecated`, deprecated, line))
+      add(Diagnostic.warning(`${name()} is deprecated`, deprecated, line))
     if (writeOnly && !writeOnlyAllowed) {
-      const detail = `${name} is write-only, which this CLI does not support. Use Terraform 1.11, OpenTofu 1.11 or later.`
-      add(Diagnostic.error(`${name} needs a newer CLI`, detail))
+      const detail = `${name()} is write-only, which this CLI does not support. Use Terraform 1.11, OpenTofu 1.11 or later.`
+      add(Diagnostic.error(`${name()} needs a newer CLI`, detail))
     }
     return true
   })

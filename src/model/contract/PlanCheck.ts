@@ -6,6 +6,7 @@
  * The checks in this folder follow the CLI's own cases over the wire schema, so they do not use `model/schema/Walk.ts`, which
  * follows a declaration.
  */
+import { memoize } from "effect/Function"
 import * as Wire from "../schema/Wire.ts"
 import * as Equality from "../value/Equality.ts"
 import * as Refinement from "../value/Refinement.ts"
@@ -154,9 +155,11 @@ const object = (block: Wire.Block, values: Values): Found =>
 
 type Body = Pick<Wire.Block, "attributes"> & Partial<Wire.Block>
 
-const hasWriteOnly = ({ attributes, blocks }: Body): boolean =>
-  [...attributes.values()].some(({ writeOnly, nested }) => writeOnly || (nested && hasWriteOnly(nested))) ||
-  [...(blocks?.values() ?? [])].some(({ block }) => hasWriteOnly(block))
+const hasWriteOnly: (body: Body) => boolean = memoize(
+  ({ attributes, blocks }: Body) =>
+    [...attributes.values()].some(({ writeOnly, nested }) => writeOnly || (nested && hasWriteOnly(nested))) ||
+    [...(blocks?.values() ?? [])].some(({ block }) => hasWriteOnly(block))
+)
 
 const writeOnlyInside = (nesting: Wire.Nesting, body: Body, value: Value): Found => {
   if (size(value) === 0 || !hasWriteOnly(body)) return none
@@ -179,7 +182,7 @@ const writeOnlyValues = ({ attributes, blocks }: Body, value: Value): Found => {
 
 /** Every write-only attribute that has a value in a plan or a state. */
 export const checkWriteOnly = (block: Wire.Block, value: Value): ReadonlyArray<Violation> =>
-  complete(block, writeOnlyValues(block, value))
+  hasWriteOnly(block) ? complete(block, writeOnlyValues(block, value)) : []
 
 /** Every reason for which the CLI would refuse this plan. Like the CLI, it stops at a write-only value. */
 export const checkPlan = (block: Wire.Block, prior: Value, config: Value, planned: Value): ReadonlyArray<Violation> => {

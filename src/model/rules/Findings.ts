@@ -126,6 +126,7 @@ const notRatcheted = (field: Field.Field, rule: Rule<never>, failed: ReadonlyArr
 
 /** Runs the selected rules of a declaration over a configuration. */
 export const find = (given: Case): ReadonlyArray<Finding> => {
+  if (Field.rules(given.root).length === 0) return []
   const undecided: Array<Finding> = []
   const failures = new Map<Field.Field, Map<Rule<never>, Array<Failed>>>()
   Walk.visit(given.root, given.value, ({ field, value, path, hidden, secret }) => {

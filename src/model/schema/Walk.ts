@@ -219,11 +219,13 @@ export const mapFields = <L extends Value.Marker = never>(
   if (object === undefined) return value
   if (shape !== object) return Value.mapMembers<L>(value, (element) => mapFields(object, element, rule))
   if (!Value.isEntries(value)) return value
-  const mapped = new Map(value)
+  let changed: Map<string, Value.Value<L>> | undefined
   for (const [name, field] of object.fields) {
-    mapped.set(name, rule(field, mapFields<L>(field.shape, value.get(name) ?? null, rule), value))
+    const before = value.get(name)
+    const after = rule(field, mapFields<L>(field.shape, before ?? null, rule), value)
+    if (after !== before) changed = (changed ?? new Map(value)).set(name, after)
   }
-  return mapped
+  return changed ?? value
 }
 
 /** The value at a path: null where there is none, and unknown inside an unknown. */

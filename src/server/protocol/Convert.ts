@@ -24,22 +24,21 @@ export const fromValue = (
   type: Type.Type,
   sent: Messages.DynamicValue | undefined,
   what: string
-): Effect.Effect<Value, Diagnostic.Failure> =>
-  Effect.suspend(() => {
-    try {
-      if (sent?.msgpack?.length) return Effect.succeed(MsgPack.decode(type, sent.msgpack))
-      return Effect.succeed(sent?.json ? ValueJson.decode(type, sent.json) : null)
-    } catch (error) {
-      if (!(error instanceof ValueError)) return Effect.die(error)
-      const place = error.path.length === 0 ? "" : ` at ${Path.format(error.path)}`
-      return Effect.fail(
-        Diagnostic.failure(
-          `Cannot read the ${what}${place}`,
-          `The provider refuses the value that the CLI sent: ${error.message}.`
-        )
+): Effect.Effect<Value, Diagnostic.Failure> => {
+  try {
+    if (sent?.msgpack?.length) return Effect.succeed(MsgPack.decode(type, sent.msgpack))
+    return Effect.succeed(sent?.json ? ValueJson.decode(type, sent.json) : null)
+  } catch (error) {
+    if (!(error instanceof ValueError)) return Effect.die(error)
+    const place = error.path.length === 0 ? "" : ` at ${Path.format(error.path)}`
+    return Effect.fail(
+      Diagnostic.failure(
+        `Cannot read the ${what}${place}`,
+        `The provider refuses the value that the CLI sent: ${error.message}.`
       )
-    }
-  })
+    )
+  }
+}
 
 /** Null unless the provider declares `provider_meta` and the module has the block. */
 export const fromMeta = (

@@ -31,8 +31,20 @@ export class Damaged extends Data.TaggedError("Damaged")<{ readonly message: str
 
 const overrun = (): Damaged => new Damaged({ message: "A field runs past the end of its message." })
 
-/** Room for most replies, since a writer that grows copies all that it has. */
-const usualBytes = 512
+/** To make a writer costs more than to write most replies, so one is kept unless it has grown past this. */
+const keptBytes = 1 << 16
+let spare: PbfWriter | undefined
+
+const written = (write: (writer: PbfWriter) => void): Uint8Array => {
+  const writer = spare ?? new PbfWriter()
+  spare = undefined
+  write(writer)
+  if (writer.length > keptBytes) return writer.finish()
+  const bytes = writer.buf.slice(0, writer.pos)
+  writer.pos = 0
+  spare = writer
+  return bytes
+}
 
 const varint = 0
 const delimited = 2
@@ -124,11 +136,7 @@ export const message = <A extends object>(table: Table<A>): Message<A> => {
   }
   return {
     decode: (input) => guarded(() => readFields(new PbfReader(input), input.length)),
-    encode: (value) => {
-      const writer = new PbfWriter(new Uint8Array(usualBytes))
-      writeFields(value, writer)
-      return writer.finish()
-    },
+    encode: (value) => written((writer) => writeFields(value, writer)),
     read: (reader) => {
       const end = expect(reader, delimited).readVarint() + reader.pos
       if (end > reader.length) throw overrun()
@@ -163,11 +171,8 @@ export const split = (input: Uint8Array): ReadonlyArray<RawField> =>
   })
 
 /** A message of one field, which can be joined to others. */
-export const single = <A>(number: number, field: Field<A>, value: A): Uint8Array => {
-  const writer = new PbfWriter()
-  field.write(writer, number, value)
-  return writer.finish()
-}
+export const single = <A>(number: number, field: Field<A>, value: A): Uint8Array =>
+  written((writer) => field.write(writer, number, value))
 
 /** The message with each occurrence of a field replaced by what `f` makes of its content. Undefined leaves it out. */
 export const rewrite = (

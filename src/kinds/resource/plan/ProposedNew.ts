@@ -40,8 +40,11 @@ const repeat = (field: Field.Field, elements: ReadonlyArray<Draft.Draft>, text: 
   return merges ? "are the same once their defaults are filled in" : undefined
 }
 
+const mayRepeat = Field.anywhere((field) => field.shape.kind === "set" || Pairing.keyOf(field).length > 0)
+
 const repeats = (root: Field.Field, filled: Draft.Draft): ReadonlyArray<Diagnostic.Diagnostic> => {
   const found: Array<Diagnostic.Diagnostic> = []
+  if (!mayRepeat(root.shape)) return found
   Walk.visit(root, filled, ({ field, value, path, secret }) => {
     const why = Value.isArray(value) && value.length > 1 && repeat(field, value, Compare.at(root, path))
     if (!why) return

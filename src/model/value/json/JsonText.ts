@@ -13,6 +13,8 @@ import { tooDeep, ValueError } from "../ValueError.ts"
 const jsonDepth = 3 * Limits.depth + 2
 const longString = 256
 
+const [openArray, closeArray, openObject, closeObject, quote, backslash] = Buffer.from('[]{}"\\')
+
 /**
  * Refuses deep nesting before the parser recurses into it, and sets long strings aside: lossless-json builds a string
  * a character at a time, at some 30 bytes each. Each is replaced by its index, padded to a length that no string left
@@ -24,12 +26,13 @@ const setAside = (text: string): { readonly rest: string; readonly literals: Rea
   let copied = 0
   let depth = 0
   for (let index = 0; index < text.length; index++) {
-    const char = text[index]
-    if (char === "]" || char === "}") depth--
-    else if ((char === "[" || char === "{") && ++depth > jsonDepth) throw tooDeep()
-    else if (char === '"') {
+    const char = text.charCodeAt(index)
+    if (char === closeArray || char === closeObject) depth--
+    else if ((char === openArray || char === openObject) && ++depth > jsonDepth) throw tooDeep()
+    else if (char === quote) {
       const start = index++
-      while (index < text.length && text[index] !== '"') index += text[index] === "\\" ? 2 : 1
+      while (index < text.length && text.charCodeAt(index) !== quote)
+        index += text.charCodeAt(index) === backslash ? 2 : 1
       if (index - start <= longString) continue
       rest += `${text.slice(copied, start)}"${String(literals.length).padStart(longString)}"`
       copied = index + 1

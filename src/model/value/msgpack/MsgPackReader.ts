@@ -17,7 +17,7 @@ export class Reader {
   private offset = 0
 
   constructor(bytes: Uint8Array, readFloat: (double: number) => Num.Num) {
-    this.bytes = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength)
+    this.bytes = bytes instanceof Buffer ? bytes : Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength)
     this.readFloat = readFloat
   }
 
