@@ -9,8 +9,6 @@ export interface NamedProxy {
   readonly url: URL | undefined
 }
 
-type Variables = Readonly<Record<string, string | undefined>>
-
 /** A value with no scheme of its own is an HTTP proxy. */
 export const namedProxy = (origin: string, given: string | null | undefined): NamedProxy | undefined => {
   const value = given?.trim()
@@ -21,7 +19,7 @@ export const namedProxy = (origin: string, given: string | null | undefined): Na
 }
 
 /** The proxy for URLs of `scheme`. */
-export const proxyFor = (scheme: "http" | "https", variables: Variables): NamedProxy | undefined => {
+export const proxyFor = (scheme: "http" | "https", variables: NodeJS.ProcessEnv): NamedProxy | undefined => {
   const upper = `${scheme.toUpperCase()}_PROXY`
   const variable = variables[upper] ? upper : upper.toLowerCase()
   return namedProxy(variable, variables[variable])
@@ -70,7 +68,7 @@ export const isProxied = (url: URL, noProxy: string): boolean =>
   !isLoopback(url) && !entries(noProxy).some((entry) => covers(entry, url))
 
 /** Whether a URL may be sent credentials: https, or http to loopback or to a host that the operator has named. */
-export const isPrivate = (url: URL, { PLANSAFE_ALLOW_HTTP: allowed = "" }: Variables): boolean =>
+export const isPrivate = (url: URL, { PLANSAFE_ALLOW_HTTP: allowed = "" }: NodeJS.ProcessEnv): boolean =>
   url.protocol === "https:" ||
   (url.protocol === "http:" &&
     (isLoopback(url) || entries(allowed).some((entry) => entry !== "*" && covers(entry, url))))

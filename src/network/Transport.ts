@@ -10,8 +10,6 @@ import * as Screen from "./Screen.ts"
 import * as Trust from "./Trust.ts"
 import type { Dispatcher } from "./Undici.ts"
 
-type Variables = Readonly<Record<string, string | undefined>>
-
 export interface Transport {
   /** `fetch`, on behalf of the call that `watch` belongs to. */
   send(input: Parameters<typeof fetch>[0], init: Exchange.Init | undefined, watch: Watch | undefined): Promise<Response>
@@ -42,7 +40,7 @@ const unlessAborted = <A>(work: Promise<A>, signal: AbortSignal): Promise<A> =>
 
 /** `own` is the proxy of one provider block, which takes every request whatever the variables say. */
 export const make = (
-  variables: Variables,
+  variables: NodeJS.ProcessEnv,
   userAgent: string,
   authority?: Authority,
   own?: NamedProxy

@@ -7,8 +7,6 @@ import * as Tls from "node:tls"
 import * as Effect from "effect/Effect"
 import * as Redacted from "effect/Redacted"
 
-type Variables = Readonly<Record<string, string | undefined>>
-
 /** Reading and parsing well over a hundred certificates is slow, so it waits for the first TLS connection. */
 export interface Trust {
   certificates(): Array<string>
@@ -121,7 +119,7 @@ const named = (file: string): Effect.Effect<string, Error> => {
  * Node's own CAs, `NODE_EXTRA_CA_CERTS` and the system's store. As in Go, `SSL_CERT_FILE` takes the place of the
  * store's file, and the list in `SSL_CERT_DIR` that of its folders. With both, no built-in CA is left.
  */
-export const usual = (variables: Variables, store: Store = system): Effect.Effect<Trust, Error> =>
+export const usual = (variables: NodeJS.ProcessEnv, store: Store = system): Effect.Effect<Trust, Error> =>
   Effect.gen(function* () {
     const { SSL_CERT_FILE: file, SSL_CERT_DIR: list, NODE_EXTRA_CA_CERTS: extra } = variables
     const given = file ? [yield* named(file)] : undefined
