@@ -3,51 +3,20 @@ import * as BigDecimal from "effect/BigDecimal"
 import * as Predicate from "effect/Predicate"
 import * as Redacted from "effect/Redacted"
 import * as Lossless from "lossless-json"
+import * as ExactJson from "../model/value/json/ExactJson.ts"
 import * as Num from "../model/value/Num.ts"
 import type { Json } from "./Api.ts"
 
 /** 17 digits are what some libraries print for any double. */
-const parseNumber = (text: string): unknown => {
-  if (!Lossless.isNumber(text)) throw new SyntaxError("Not a number")
-  if (Lossless.isInteger(text)) return Number.isSafeInteger(Number(text)) ? Number(text) : BigInt(text)
-  return text.replace(/[eE].*|\D/g, "").replace(/^0+/, "").length > 17 ? Num.parse(text) : Number(text)
-}
-
-/** A number that a double may not hold, or the look of one inside a string. Most replies have none. */
-const longNumbers = /(?:^|[:,[])\s*(-?\d[\d.]{15}[\d.eE+-]*)/g
-
-const [quote, backslash] = [0x22, 0x5c]
-
-/** Takes long numbers through the platform's parser as marked strings: one in JavaScript is ten times as slow. */
-const parseExactly = (text: string): unknown => {
-  let mark = ""
-  const numbers: Array<unknown> = []
-  let [scanned, inString] = [0, false]
-  const marked = text.replace(longNumbers, (match, digits: string, start: number) => {
-    for (; scanned < start; scanned++) {
-      const unit = text.charCodeAt(scanned)
-      if (unit === quote) inString = !inString
-      else if (unit === backslash) scanned++
-    }
-    const number = inString ? 0 : parseNumber(digits)
-    if (typeof number === "number") return match
-    mark ||= crypto.randomUUID()
-    return `${match.slice(0, -digits.length)}"${mark}${numbers.push(number) - 1}"`
-  })
-  const restored = (value: unknown): unknown => {
-    if (typeof value === "string") return value.startsWith(mark) ? numbers[Number(value.slice(mark.length))] : value
-    if (typeof value !== "object" || value === null) return value
-    if (Array.isArray(value)) for (let at = 0; at < value.length; at++) value[at] = restored(value[at])
-    else for (const key in value) (value as Record<string, unknown>)[key] = restored((value as Json)[key])
-    return value
-  }
-  return numbers.length === 0 ? JSON.parse(text) : restored(JSON.parse(marked))
+const exact = (digits: string, double: number): unknown => {
+  if (Lossless.isInteger(digits)) return Number.isSafeInteger(double) ? double : BigInt(digits)
+  return digits.replace(/[eE].*|\D/g, "").replace(/^0+/, "").length > 17 ? Num.parse(digits) : double
 }
 
 /** Undefined if the text is not JSON. The parser's own message would quote it. */
 export const parse = (text: string): unknown => {
   try {
-    return parseExactly(text)
+    return ExactJson.parse(text, exact)
   } catch {
     return undefined
   }

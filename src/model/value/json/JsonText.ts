@@ -1,63 +1,60 @@
-/**
- * Between JSON text and values with no type. `JSON.parse` would round a long number to a double, so this keeps every
- * digit. `ValueJson.ts` adds the types.
- */
-import * as LosslessJson from "lossless-json"
+/** Between JSON text and values with no type, keeping every digit. `ValueJson.ts` adds the types. */
 import * as Limits from "../Limits.ts"
 import * as Num from "../Num.ts"
 import * as Text from "../Text.ts"
 import { bare, isArray, isEntries, type Value } from "../Value.ts"
 import { tooDeep, ValueError } from "../ValueError.ts"
+import * as ExactJson from "./ExactJson.ts"
 
 /** A level of a value may take one level of JSON for a dynamic wrapper, and a level of its type takes two. */
 const jsonDepth = 3 * Limits.depth + 2
-const longString = 256
 
 const [openArray, closeArray, openObject, closeObject, quote, backslash] = Buffer.from('[]{}"\\')
 
-/**
- * Refuses deep nesting before the parser recurses into it, and sets long strings aside: lossless-json builds a string
- * a character at a time, at some 30 bytes each. Each is replaced by its index, padded to a length that no string left
- * in the text has.
- */
-const setAside = (text: string): { readonly rest: string; readonly literals: ReadonlyArray<string> } => {
-  const literals: Array<string> = []
-  let rest = ""
-  let copied = 0
-  let depth = 0
-  for (let index = 0; index < text.length; index++) {
+/** Before the parser, which would build every level first. */
+const refuseDeep = (text: string): void => {
+  for (let index = 0, depth = 0; index < text.length; index++) {
     const char = text.charCodeAt(index)
     if (char === closeArray || char === closeObject) depth--
     else if ((char === openArray || char === openObject) && ++depth > jsonDepth) throw tooDeep()
     else if (char === quote) {
-      const start = index++
-      while (index < text.length && text.charCodeAt(index) !== quote)
-        index += text.charCodeAt(index) === backslash ? 2 : 1
-      if (index - start <= longString) continue
-      rest += `${text.slice(copied, start)}"${String(literals.length).padStart(longString)}"`
-      copied = index + 1
-      literals.push(text.slice(start, copied))
+      for (index++; index < text.length && text.charCodeAt(index) !== quote; index++)
+        if (text.charCodeAt(index) === backslash) index++
     }
   }
-  return { rest: rest + text.slice(copied), literals }
+}
+
+/** Sets a decimal apart from a JSON object that has the same keys. */
+class Decimal {
+  readonly value: Num.Num
+  constructor(value: Num.Num) {
+    this.value = value
+  }
+}
+
+const exact = (digits: string, double: number): Decimal | number => {
+  const value = Num.parse(digits) ?? double
+  return typeof value === "number" ? value : new Decimal(value)
+}
+
+const toValue = (json: unknown): Value => {
+  if (typeof json === "string") return Text.normalize(json)
+  // A number has no negative zero.
+  if (typeof json === "number") return json + 0
+  if (json === null || typeof json === "boolean") return json
+  if (json instanceof Decimal) return json.value
+  if (Array.isArray(json)) return json.map(toValue)
+  const entries = new Map<string, Value>()
+  for (const [key, member] of Object.entries(json as object)) entries.set(Text.normalize(key), toValue(member))
+  return entries
 }
 
 /** JSON with no type: objects are `Entries`, and numbers are exact. A BOM before it is skipped. Throws `ValueError`. */
 export const parse = (text: string): Value => {
-  const { rest, literals } = setAside(text.startsWith("\ufeff") ? text.slice(1) : text)
-  const string = (json: string): string =>
-    Text.normalize(json.length < longString ? json : JSON.parse(literals[Number(json)] ?? ""))
-  const convert = (json: unknown): Value => {
-    if (typeof json === "string") return string(json)
-    if (json === null || typeof json === "boolean") return json
-    if (json instanceof LosslessJson.LosslessNumber) return Num.parse(json.value) ?? null
-    if (Array.isArray(json)) return json.map(convert)
-    return new Map(Object.entries(json as object).map(([key, member]) => [string(key), convert(member)]))
-  }
+  refuseDeep(text)
   try {
-    return convert(LosslessJson.parse(rest, null, { onDuplicateKey: ({ newValue }) => newValue }))
+    return toValue(ExactJson.parse(text.startsWith("\ufeff") ? text.slice(1) : text, exact))
   } catch (error) {
-    // The parsers' own messages quote the input.
     throw error instanceof SyntaxError ? new ValueError("it is not valid JSON") : error
   }
 }
