@@ -26,6 +26,8 @@ export interface Programs {
   packaged(label: string, entry: string, ...flags: ReadonlyArray<string>): Program
   /** The same through `plansafe build`. */
   script(label: string, entry: string): Program
+  /** A program that only repeats what this entry replies to a plan of one pet. */
+  replayed(label: string, entry: string): Program
   /** Anything else that is slow to make. `build` fills an empty folder, and its result is kept as JSON. */
   built<A>(name: string, build: (into: string) => A): A
   /** The size in bytes of the example's zip for each platform. */
@@ -47,8 +49,8 @@ export const install = (name: string): string => {
   return join(tools, name)
 }
 
-const plansafe = (...args: ReadonlyArray<string>): string =>
-  run(process.execPath, "--import", "tsx", "src/cli/main.ts", ...args)
+const tsx = (...args: ReadonlyArray<string>): string => run(process.execPath, "--import", "tsx", ...args)
+const plansafe = (...args: ReadonlyArray<string>): string => tsx("src/cli/main.ts", ...args)
 
 const inMirror = (mirror: string): string => {
   const files = readdirSync(mirror, { recursive: true, encoding: "utf8" })
@@ -120,6 +122,10 @@ export const prepare = ({ folder, reuse, node = join(tools, "node-24/bin/node") 
     variants: () => [ours(), packaged("Bun, bytecode", example, "--no-aot"), script("script", example)],
     packaged,
     script,
+    replayed: (label, entry) => {
+      const [executable = "", ...beside] = built(label, (into) => tsx("bench/Record.ts", entry, into).split("\n"))
+      return { label, executable, beside, env: () => ({}) }
+    },
     built,
     zips: () => {
       const others = Header.platforms.flatMap((platform) => (platform === Header.host ? [] : ["--platform", platform]))

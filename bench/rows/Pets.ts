@@ -26,21 +26,38 @@ const lines = <Subject extends { readonly label: string }>(
 ): ReadonlyArray<Line> =>
   first ? others.map((other, index) => compare(work, first, other, samples, index === 0 ? atMost : undefined)) : []
 
-const plans = async (cli: Cli.Cli, programs: ReadonlyArray<Program>, count: number, rounds: number, atMost: number) => {
-  const modules = await Promise.all(programs.map((program) => cli.module(program, "random", Cli.pets(count))))
-  const times = await alternate(rounds, modules, (module) => Cli.planNew(module, count))
-  return lines(`Plan ${figure(count)}`, modules, times, atMost)
+/** A `floor` is set beside the same peer as the target, to show how much of a miss is the runtime's and the CLI's. */
+const plans = async (
+  cli: Cli.Cli,
+  programs: ReadonlyArray<Program>,
+  count: number,
+  rounds: number,
+  atMost: number,
+  floor?: Program
+) => {
+  const open = (program: Program) => cli.module(program, "random", Cli.pets(count))
+  const [modules, floors] = await Promise.all([
+    Promise.all(programs.map(open)),
+    Promise.all(floor ? [open(floor)] : [])
+  ])
+  const times = await alternate(rounds, [...modules, ...floors], (module) => Cli.planNew(module, count))
+  const work = `Plan ${figure(count)}`
+  return [
+    ...lines(work, modules, times, atMost),
+    ...floors.flatMap((one) => lines(work, [one, ...modules.slice(1, 2)], times))
+  ]
 }
 
 export const pet: Row = async (programs, rounds) => {
   await using cli = await Cli.open(programs)
-  return await plans(cli, subjects(programs), 1, rounds * 4, 0.9)
+  const floor = programs.replayed("our replies, recorded", "bench/providers/Pet.ts")
+  return await plans(cli, subjects(programs), 1, rounds * 6, 0.9, floor)
 }
 
 export const pets: Row = async (programs, rounds) => {
   await using cli = await Cli.open(programs)
   return [
-    ...(await plans(cli, subjects(programs), 1000, rounds, 0.75)),
+    ...(await plans(cli, subjects(programs), 1000, rounds * 4, 0.75)),
     ...(await tenfold("pets planned", 1000, rounds, async (count) => {
       const module = await cli.metered(ours(programs), "random", Cli.pets(count))
       return () => Cli.planNew(module, count)
@@ -56,10 +73,11 @@ export const manyTypes: Row = async (programs, rounds) => {
     ours(programs),
     programs.packaged("our random_pet and the deep type", "bench/providers/DeepType.ts")
   ]
+  const floor = programs.replayed("the replies of 302 types, recorded", "bench/providers/ManyTypes.ts")
   const metered = await Promise.all(all.map((program) => cli.metered(program, "random", Cli.pets(1))))
   const costs = await alternate(rounds, metered, (module) => Cli.planNew(module, 1))
   return [
-    ...(await plans(cli, all, 1, rounds * 2, 1.3)),
+    ...(await plans(cli, all, 1, rounds * 2, 1.3, floor)),
     ...lines("The provider's processor time in it", metered, (module) => costs(module).map(({ time }) => time))
   ]
 }
@@ -89,7 +107,7 @@ const applied = async (cli: Cli.Cli, program: Program, count: number) => {
 export const petsRefresh: Row = async (programs, rounds) => {
   await using cli = await Cli.open(programs)
   const modules = await Promise.all(subjects(programs).map((program) => applied(cli, program, 1000)))
-  const times = await alternate(rounds, modules, (module) => module.time())
+  const times = await alternate(rounds * 3, modules, (module) => module.time())
   const costs = await alternate(Math.ceil(rounds / 3), modules, (module) => module.cost())
   const own = (of: keyof Cost) => (module: (typeof modules)[number]) => costs(module).map((cost) => cost[of])
   const memory = lines("The provider's peak memory in it", modules, own("memory"), 0.65)
