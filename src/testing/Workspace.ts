@@ -143,7 +143,8 @@ export class Workspace implements AsyncDisposable {
     // The CLI alone: its providers notice, and remove their sockets.
     for (const child of this.#running.keys()) child.kill("SIGKILL")
     await Promise.allSettled(this.#running.values())
-    Fs.rmSync(this.#root, { recursive: true, force: true })
+    // A provider that has outlived its CLI may be writing its compile cache here.
+    await Fs.promises.rm(this.#root, { recursive: true, force: true, maxRetries: 5 })
   }
 
   #command(command: ReadonlyArray<string>, options: CommandOptions = {}): Promise<CliOutput.Result> {
