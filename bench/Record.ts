@@ -1,4 +1,5 @@
 /** `Record.ts ENTRY FOLDER` records a provider's replies to a plan of one pet, and packages `providers/Replay.ts` with them. */
+import assert from "node:assert/strict"
 import { writeFileSync } from "node:fs"
 import { join, resolve } from "node:path"
 import * as Bundle from "../src/cli/Bundle.ts"
@@ -32,7 +33,7 @@ const record = async <C extends Method.Any>(call: C, request: Method.RequestOf<C
 }
 
 const settings = { config: toValue(session.provider.type, new Map()) }
-const type = session.resources.get("random_pet")?.type ?? session.provider.type
+const { type } = session.resources.get("random_pet") ?? assert.fail(`${entry} has no random_pet.`)
 const pet = { typeName: "random_pet", config: toValue(type, new Map<string, Value>([["prefix", "pet-0"]])) }
 await record(Calls.GetProviderSchema, {})
 await record(Calls.GetResourceIdentitySchemas, {})

@@ -36,16 +36,11 @@ const plans = async (
   floor?: Program
 ) => {
   const open = (program: Program) => cli.module(program, "random", Cli.pets(count))
-  const [modules, floors] = await Promise.all([
-    Promise.all(programs.map(open)),
-    Promise.all(floor ? [open(floor)] : [])
-  ])
-  const times = await alternate(rounds, [...modules, ...floors], (module) => Cli.planNew(module, count))
-  const work = `Plan ${figure(count)}`
-  return [
-    ...lines(work, modules, times, atMost),
-    ...floors.flatMap((one) => lines(work, [one, ...modules.slice(1, 2)], times))
-  ]
+  const modules = await Promise.all(programs.map(open))
+  const least = floor && (await open(floor))
+  const times = await alternate(rounds, least ? [...modules, least] : modules, (module) => Cli.planNew(module, count))
+  const [work, peer] = [`Plan ${figure(count)}`, modules[1]]
+  return [...lines(work, modules, times, atMost), ...(least && peer ? [compare(work, least, peer, times)] : [])]
 }
 
 export const pet: Row = async (programs, rounds) => {

@@ -50,9 +50,7 @@ export const blank = (
   return [...fields].some(lacks) ? showsNothing(type) : undefined
 }
 
-type Named = ReadonlyArray<readonly [string, Field.Field]>
-
-const identifying = memoize(({ own, options }: Call["definition"]): Named => {
+const identifying = memoize(({ own, options }: Call["definition"]): Field.Named => {
   const { import: how, identity } = options as { readonly import?: unknown; readonly identity?: unknown }
   const names = new Set(["id", ...(ImportId.names(how) ?? []), ...(Array.isArray(identity) ? identity : [])])
   return [...own.shape.fields].filter(
@@ -61,7 +59,7 @@ const identifying = memoize(({ own, options }: Call["definition"]): Named => {
 })
 
 /** The known attributes that stay the same for one object: those that the service chose, or else those that it is found by. */
-const keys = ({ definition }: Call, object: Value.Value): Named => {
+const keys = ({ definition }: Call, object: Value.Value): Field.Named => {
   const named = identifying(definition).filter(([name]) => Value.openAsNull(Value.get(object, name)) !== null)
   const chosen = named.filter(([, field]) => Field.isComputed(field))
   return chosen.length > 0 ? chosen : named

@@ -46,7 +46,6 @@ export interface Private extends OfObject, Conditions {
 const format = 1
 
 const utf8 = new TextDecoder()
-const nothing = new Uint8Array()
 
 const isText = (value: unknown): boolean => typeof value === "string"
 const listOf =
@@ -91,13 +90,16 @@ const telling = (known: object, among: object = keys): Private => {
   return told
 }
 
+const toBytes = (told: Private): Uint8Array => Buffer.from(JSON.stringify({ plansafe: format, ...told }))
+
 /** Never empty, so that a call which gets these bytes can tell that an earlier one wrote them. */
-export const stamped = (known: Private): Uint8Array =>
-  Buffer.from(JSON.stringify({ plansafe: format, ...telling(known) }))
+export const stamped = (known: Private): Uint8Array => toBytes(telling(known))
 
 /** Empty if there is nothing to say. In a refresh, the CLI copies each instance's bytes once for every other instance. */
-export const encode = (known: Private): Uint8Array =>
-  Object.keys(telling(known)).length === 0 ? nothing : stamped(known)
+export const encode = (known: Private): Uint8Array => {
+  const told = telling(known)
+  return Object.keys(told).length === 0 ? new Uint8Array() : toBytes(told)
+}
 
 /**
  * Drops the keys that are about one plan. A refused delete can leave them in state, where they must not bind a later

@@ -202,7 +202,7 @@ export const absent = (field: Field): Value => {
 export const blank = (shape: ObjectShape): Map<string, Value> =>
   new Map(Array.from(shape.fields, ([name, field]) => [name, absent(field)]))
 
-type Named = ReadonlyArray<readonly [string, Field]>
+export type Named = ReadonlyArray<readonly [string, Field]>
 
 const collect = (shape: Shape, prefix: string, inside: (object: ObjectShape) => ObjectShape | undefined): Named => {
   const found: Array<Named[number]> = []

@@ -89,6 +89,21 @@ export const transform = <L extends Value.Marker = never>(
   return enter(value, start(shape))
 }
 
+/** Like `Value.mapMembers`, for the members that an object declares. One that it lacks is null, and is added. */
+const mapDeclared = <L extends Value.Marker>(
+  { fields }: Field.ObjectShape,
+  object: Value.Entries<L>,
+  f: (member: Value.Value<L>, field: Field.Field, name: string) => Value.Value<L>
+): Value.Entries<L> => {
+  let changed: Map<string, Value.Value<L>> | undefined
+  for (const [name, field] of fields) {
+    const before = object.get(name)
+    const after = f(before ?? null, field, name)
+    if (after !== before) changed = (changed ?? new Map(object)).set(name, after)
+  }
+  return changed ?? object
+}
+
 /** For positions in one list or set, the position of the same element in another. One that is left out has none. */
 export type Counterparts = ReadonlyMap<number, number>
 
@@ -146,14 +161,10 @@ export class Pair<L extends Value.Marker, M extends Value.Marker, C> implements 
       })
     }
     if (!Value.isEntries(value)) return value
-    let changed: Map<string, Value.Value<L>> | undefined
-    for (const [name, field] of shape.fields) {
-      const before = value.get(name)
-      const sides = { shape: field.shape, value: before ?? null, other: Value.get(other, name), context }
-      const after = this.rule(new Pair(this.rule, sides, this, name, field))
-      if (after !== before) changed = (changed ?? new Map(value)).set(name, after)
-    }
-    return changed ?? value
+    return mapDeclared(shape, value, (inner, field, name) => {
+      const sides = { shape: field.shape, value: inner, other: Value.get(other, name), context }
+      return this.rule(new Pair(this.rule, sides, this, name, field))
+    })
   }
 }
 
@@ -219,13 +230,7 @@ export const mapFields = <L extends Value.Marker = never>(
   if (object === undefined) return value
   if (shape !== object) return Value.mapMembers<L>(value, (element) => mapFields(object, element, rule))
   if (!Value.isEntries(value)) return value
-  let changed: Map<string, Value.Value<L>> | undefined
-  for (const [name, field] of object.fields) {
-    const before = value.get(name)
-    const after = rule(field, mapFields<L>(field.shape, before ?? null, rule), value)
-    if (after !== before) changed = (changed ?? new Map(value)).set(name, after)
-  }
-  return changed ?? value
+  return mapDeclared(object, value, (inner, field) => rule(field, mapFields<L>(field.shape, inner, rule), value))
 }
 
 /** The value at a path: null where there is none, and unknown inside an unknown. */

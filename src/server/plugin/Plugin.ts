@@ -2,7 +2,6 @@
  * The life of the process that the CLI launches: listen on a socket, print the handshake, serve calls, and leave when
  * told to or orphaned. The CLI waits for the handshake at every launch, so Effect, gRPC and the provider load after it.
  */
-import { setImmediate } from "node:timers/promises"
 import * as GlobalFetch from "../../network/GlobalFetch.ts"
 import type { Protocol } from "../protocol/Protocol.ts"
 import type { Grpc, Method } from "./Grpc.ts"
@@ -114,7 +113,7 @@ export const runWith = (open: Open, only?: number): void => {
  * then loads while the CLI works on its signature.
  */
 const afterGreeting = async (): Promise<void> => {
-  for (let turn = 0; turn < 3; turn++) await setImmediate()
+  for (let turn = 0; turn < 3; turn++) await new Promise((resolve) => setImmediate(resolve))
 }
 
 export const run = (load: GrpcService.Load): void =>

@@ -22,7 +22,18 @@ export const finite: fc.Arbitrary<Num.Num> = fc.oneof(
 )
 
 const text = fc.oneof(
-  fc.constantFrom("", "a", "__proto__", "constructor", "~effect/BigDecimal", "\ufeffa", "1", '"\\', "x".repeat(300)),
+  fc.constantFrom(
+    "",
+    "a",
+    "__proto__",
+    "constructor",
+    "isLosslessNumber",
+    "~effect/BigDecimal",
+    "\ufeffa",
+    "1",
+    '"\\',
+    "x".repeat(300)
+  ),
   fc.string({ unit: "binary", maxLength: 5 }).map((raw) => raw.normalize("NFC"))
 )
 
